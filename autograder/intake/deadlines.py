@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -13,7 +15,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 
 if TYPE_CHECKING:
-    from nbgrader.api import Assignment, Gradebook
+    from nbgrader.api import Assignment, Gradebook, SubmittedAssignment
 
 
 def course_zone(course: Course, name: str | None = None) -> tzinfo:
@@ -94,5 +96,39 @@ def extend_until(gradebook: Gradebook, name: str, student: str, until: datetime)
     extension = until - due_date(gradebook, name)
     if extension < timedelta(0):
         raise CourseError(f"That is before {name} is due. See `course due {name}`.")
+    _set_extension(gradebook, name, student, extension or None)
+
+
+@contextmanager
+def extensions_set_aside(course: Course, name: str) -> Iterator[None]:
+    """Lets an assignment be released again while nobody is graded.
+
+    An extension is stored as a submission, and nbgrader allows no change of cells once one exists.
+    """
+    with course.gradebook() as gradebook:
+        extensions = {
+            submission.student_id: submission.extension
+            for assignment in gradebook.assignments
+            if assignment.name == name
+            for submission in assignment.submissions
+            if _is_empty(submission) and not course.autograded(submission.student_id, name).exists()
+        }
+        for student in extensions:
+            gradebook.remove_submission(name, student)
+    try:
+        yield
+    finally:
+        with course.gradebook() as gradebook:
+            for student, extension in extensions.items():
+                if extension:
+                    _set_extension(gradebook, name, student, extension)
+
+
+def _is_empty(submission: SubmittedAssignment) -> bool:
+    grades = (grade for notebook in submission.notebooks for grade in notebook.grades)
+    return all(grade.auto_score is None and grade.manual_score is None for grade in grades)
+
+
+def _set_extension(gradebook: Gradebook, name: str, student: str, extra: timedelta | None) -> None:
     with gradebook.db.no_autoflush:  # or nbgrader's half-built submission draws warnings
-        gradebook.update_or_create_submission(name, student, extension=extension or None)
+        gradebook.update_or_create_submission(name, student, extension=extra)
