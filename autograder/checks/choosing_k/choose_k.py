@@ -35,6 +35,7 @@ def case(rng: Rng, moves: str, ks: Array | None = None) -> Arguments:
 def ordinary(rng: Rng, ref: Reference) -> Cases:
     for moves in ("^++-^^v", "+++--^^-", "-^^v", "^v^^^", "v^^", "^^-", "++++-v", "^-^v-^"):
         yield case(rng, moves)
+    yield case(rng, "^" * 30 + "v^")
     # A fall, but a smaller one than the error.
     yield (
         np.arange(1, 5),
@@ -54,6 +55,7 @@ def none_qualifies(rng: Rng, ref: Reference) -> Cases:
 def uneven_ks(rng: Rng, ref: Reference) -> Cases:
     for moves in ("^+-^v", "-^", "+^+", ""):
         yield case(rng, moves, uneven(rng, len(moves) + 1))
+    yield case(rng, "^v^", 100 * uneven(rng, 4))
 
 
 def first(holds: Callable[[Array, Array], Array], otherwise: Any = -1) -> Callable[..., Any]:

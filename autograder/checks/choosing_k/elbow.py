@@ -72,6 +72,7 @@ def uneven_ks(rng: Rng, ref: Reference) -> Cases:
     for count in (6, 8):
         yield curve(rng, uneven(rng, count), depths_by_position)
     yield curve(rng, np.arange(5, 50, 5), drops)
+    yield curve(rng, np.arange(300, 900, 100))
 
 
 def bumps(rng: Rng, ref: Reference) -> Cases:

@@ -19,7 +19,8 @@ def singletons(rng: Rng, ref: Reference) -> Cases:
 
 
 def any_labels(rng: Rng, ref: Reference) -> Cases:
-    for names in ((1, 2, 3), (0, 5, 2), (-1, 0, 1), (-7, 400, -1)):
+    # In a byte, 400 and 144 would be one label.
+    for names in ((1, 2, 3), (0, 5, 2), (-1, 0, 1), (-7, 400, -1), (144, 400, 0)):
         X, labels = blobs(rng, (4, 3, 5), 2, apart=1.0)
         yield X, np.array(names)[labels]
 

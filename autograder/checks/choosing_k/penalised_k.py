@@ -25,13 +25,14 @@ def best_at(rng: Rng, ks: Array, *places: int) -> Arguments:
 
 
 def ordinary(rng: Rng, ref: Reference) -> Cases:
-    for count, place in ((6, 2), (8, 5), (5, 0), (4, 3), (12, 9)):
+    for count, place in ((6, 2), (8, 5), (5, 0), (4, 3), (40, 33)):
         yield best_at(rng, np.arange(1, count + 1), place)
 
 
 def uneven_ks(rng: Rng, ref: Reference) -> Cases:
     for count, place in ((6, 1), (7, 4), (1, 0)):
         yield best_at(rng, uneven(rng, count), place)
+    yield best_at(rng, 100 * uneven(rng, 5), 3)
 
 
 def ties(rng: Rng, ref: Reference) -> Cases:

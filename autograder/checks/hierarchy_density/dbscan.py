@@ -111,6 +111,8 @@ def ordinary(rng: Rng, _ref: Reference) -> Cases:
     yield placed(rng, np.array([0, 0.9998, 2]), 2)
     # One long chain, which a fixed number of passes would not cover.
     yield placed(rng, 0.8 * rng.permutation(50), 3)
+    # More neighbours than a search for the nearest few would find.
+    yield placed(rng, np.r_[rng.uniform(0, 0.9, 35), 9], 33)
 
 
 def exactly_eps(rng: Rng, _ref: Reference) -> Cases:

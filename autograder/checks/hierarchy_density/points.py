@@ -28,6 +28,7 @@ def repeated(rng: Rng, counts: list[int]) -> Array:
 def neighbourhoods(rng: Rng, _ref: Reference) -> Cases:
     for n, d, min_samples, scale in (14, 3, 4, 1), (9, 1, 2, 1e5), (6, 8, 3, 1e-3), (30, 2, 7, 1):
         yield scattered(rng, n, d, scale), min_samples
+    yield scattered(rng, 36, 2), 33
 
 
 def extreme_min_samples(rng: Rng, _ref: Reference) -> Cases:

@@ -55,6 +55,9 @@ def ordinary(rng: Rng, _ref: Reference) -> Cases:
         [1, 9, 2, 7, 1, 2, 2],
     ):
         yield LAYERS, (worth + rng.uniform(0, 0.1, 7)) * 10.0 ** rng.integers(-3, 4)
+    # Each level splits one cluster of the level above, and the deepest pair wins.
+    parents = np.r_[-1, 0, 0, np.repeat(np.arange(1, 22, 2), 2)]
+    yield parents, np.r_[rng.uniform(1, 2, len(parents) - 2), 9, 9]
 
 
 def ties(rng: Rng, _ref: Reference) -> Cases:

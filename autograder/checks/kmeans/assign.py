@@ -8,7 +8,7 @@ import numpy as np
 from autograder.checks.compare import as_labels, require
 from autograder.checks.exercise import Array, Cases, Edge, Exercise, Mistake, Reference, Rng
 from autograder.checks.inputs import cloud, in_all_units, in_integer_types
-from autograder.checks.kmeans import section
+from autograder.checks.kmeans import ARITHMETIC, section
 from autograder.checks.kmeans.geometry import are_nearest, distances, offsets, wrapped
 
 
@@ -121,7 +121,7 @@ EXERCISE = Exercise(
             "You calculate distances in an integer type, where results wrap round or lose their "
             "fractions. Convert to float before you subtract.",
             lambda ref, X, centers: wrapped(X, centers).argmin(axis=1),
-            "book/03-colour-quantisation.html#pixel-arithmetic",
+            ARITHMETIC,
             [lambda ref, X, centers: np.linalg.norm(X[:, None] - centers, axis=2).argmin(axis=1)],
         ),
         Mistake(

@@ -18,7 +18,7 @@ from autograder.checks.chance import (
 from autograder.checks.compare import Wrong, as_array, require
 from autograder.checks.exercise import Array, Cases, Edge, Exercise, Mistake, Reference, Rng
 from autograder.checks.inputs import cloud, exact, in_all_units
-from autograder.checks.kmeans import section
+from autograder.checks.kmeans import ARITHMETIC, section
 from autograder.checks.kmeans.geometry import distances, offsets, slack, wrapped
 from autograder.checks.kmeans.seeding import Evidence, is_backwards
 from autograder.checks.sitting import Trial
@@ -145,6 +145,8 @@ def repeated_rows(rng: Rng, ref: Reference) -> Cases:
     yield partial(repeats_count, np.repeat(cloud(rng, 9, 1), [1500, *[1] * 8], axis=0))
     yield cloud(rng, 5, 1), np.int64(5), fresh(rng)
     yield rng.permutation(np.repeat(cloud(rng, 4, 3), [14, 1, 6, 2], axis=0)), 4, fresh(rng)
+    # The last row has to be chosen, however far down it is.
+    yield np.repeat(cloud(rng, 1, 1) + [[0], [4]], [1100, 1], axis=0), 2, fresh(rng)
 
 
 def scales(rng: Rng, ref: Reference) -> Cases:
@@ -335,7 +337,7 @@ EXERCISE = Exercise(
             "You calculate distances in an integer type, where results wrap round. Convert to "
             "float before you subtract.",
             seeded(measure=wrapped),
-            "book/03-colour-quantisation.html#pixel-arithmetic",
+            ARITHMETIC,
         ),
         *seeding_mistakes("kmeans_plusplus"),
     ],

@@ -105,6 +105,8 @@ def empty_clusters(rng: Rng, ref: Reference) -> Cases:
     # The middle centre moves, and only then loses its points.
     X = exact(np.array([[-12.0], [-10], [11], [13]]) + rng.uniform(-0.2, 0.2, (4, 1)))
     yield X, np.array([[-22.0], [-0.5], [25]])
+    # The centres that are used have indices too large for a byte.
+    yield X, np.append(np.arange(100.0, 356), [-9, 9])[:, None]
 
 
 def cancelling_moves(rng: Rng, ref: Reference) -> Cases:
@@ -202,7 +204,7 @@ EXERCISE = Exercise(
     edges=[
         Edge("a small max_iter", round_limits),
         Edge("k = 1", one_cluster),
-        Edge("an empty cluster", empty_clusters),
+        Edge("an empty cluster, or hundreds of them", empty_clusters),
         Edge("centres whose moves cancel out", cancelling_moves, "signed-moves"),
         Edge("very small or very large numbers", scales),
         Edge("integer data", number_types),

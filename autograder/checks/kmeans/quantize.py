@@ -7,9 +7,8 @@ import numpy as np
 
 from autograder.checks.compare import as_array, require
 from autograder.checks.exercise import Array, Cases, Edge, Exercise, Mistake, Reference, Rng
+from autograder.checks.kmeans import ARITHMETIC
 from autograder.checks.kmeans.geometry import distances, offsets, wrapped
-
-ARITHMETIC = "book/03-colour-quantisation.html#pixel-arithmetic"
 
 
 def compare(actual: Any, expected: Array, image: Array, palette: Array) -> None:

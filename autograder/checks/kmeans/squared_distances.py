@@ -4,12 +4,12 @@ import numpy as np
 
 from autograder.checks.exercise import Cases, Edge, Exercise, Mistake, Reference, Rng
 from autograder.checks.inputs import cloud, in_all_units, in_integer_types
-from autograder.checks.kmeans import section
+from autograder.checks.kmeans import ARITHMETIC, section
 from autograder.checks.kmeans.geometry import distances, offsets, wrapped
 
 
 def ordinary(rng: Rng, ref: Reference) -> Cases:
-    for n, k, d in ((17, 4, 3), (6, 6, 6), (5, 9, 2), (1100, 3, 2), (4, 3, 40)):
+    for n, k, d in ((17, 4, 3), (6, 6, 6), (2, 260, 2), (1100, 3, 2), (4, 3, 40)):
         yield cloud(rng, n, d), cloud(rng, k, d)
 
 
@@ -67,7 +67,7 @@ EXERCISE = Exercise(
             "fractions: in uint8, 10 - 30 is 236. Convert to float before you subtract, and keep "
             "the result in floats.",
             lambda ref, X, centers: wrapped(X, centers),
-            "book/03-colour-quantisation.html#pixel-arithmetic",
+            ARITHMETIC,
         ),
         Mistake(
             "not-summed",

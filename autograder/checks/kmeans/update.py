@@ -21,13 +21,13 @@ def case(rng: Rng, sizes: tuple[int, ...], d: int) -> tuple[Array, Array, Array]
 
 
 def ordinary(rng: Rng, ref: Reference) -> Cases:
-    for sizes, d in (((9, 3, 14, 5), 3), ((300, 7), 5), ((4, 2, 3), 3), ((2,) * 12, 2)):
+    for sizes, d in (((9, 3, 14, 5), 3), ((4, 2, 3), 3), ((2,) * 12, 2), ((1030, 7), 5)):
         yield case(rng, sizes, d)
     yield *with_copies(*blobs(rng, (3, 4), 2)), cloud(rng, 2, 2)
 
 
 def empty_clusters(rng: Rng, ref: Reference) -> Cases:
-    for sizes in ((4, 0, 6), (0, 5, 3), (3, 4, 0), (0, 0, 7, 0, 2)):
+    for sizes in ((4, 0, 6), (0, 5, 3), (3, 4, 0), (0, 0, 7, 0, 2), (2, *[0] * 256, 3)):
         yield case(rng, sizes, 2)
 
 
@@ -88,7 +88,7 @@ EXERCISE = Exercise(
     keeps_arguments=True,
     ordinary=ordinary,
     edges=[
-        Edge("an empty cluster", empty_clusters),
+        Edge("an empty cluster, or hundreds of them", empty_clusters),
         Edge("data of other number types, such as integers", number_types),
         Edge("a single member, cluster or feature, or a mean of zero", single_lines),
         Edge("very small or very large numbers", scales),

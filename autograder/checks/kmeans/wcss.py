@@ -16,13 +16,14 @@ def compare(actual: Any, expected: float, X: Array, labels: Array) -> None:
 
 
 def ordinary(rng: Rng, ref: Reference) -> Cases:
-    for sizes, d in (((9, 3, 14, 5), 3), ((300, 7), 5), ((2,) * 12, 2)):
+    for sizes, d in (((9, 3, 14, 5), 3), ((1030, 7), 5), ((2,) * 12, 2)):
         yield blobs(rng, sizes, d)
     yield with_copies(*blobs(rng, (3, 4), 2))
 
 
 def gaps(rng: Rng, ref: Reference) -> Cases:
-    yield from (blobs(rng, sizes, 2) for sizes in ((4, 0, 6, 0, 0, 3), (0, 5, 3)))
+    for sizes in ((4, 0, 6, 0, 0, 3), (0, 5, 3), (2, *[0] * 255, 3)):
+        yield blobs(rng, sizes, 2)
 
 
 def single_lines(rng: Rng, ref: Reference) -> Cases:
@@ -59,7 +60,7 @@ EXERCISE = Exercise(
     compare=compare,
     ordinary=ordinary,
     edges=[
-        Edge("labels that skip a number", gaps),
+        Edge("labels that skip numbers", gaps),
         Edge("data of other number types, such as integers", number_types, "means-truncated"),
         Edge("a single member, cluster or feature", single_lines),
         Edge("very small or very large numbers", scales),

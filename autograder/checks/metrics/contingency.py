@@ -35,6 +35,8 @@ def ordinary(rng: Rng, _ref: Reference) -> Cases:
         yield labelled(rng, np.arange(rows), np.arange(cols))
     # Counts that the labels' own type can't hold.
     yield labelled(rng, np.arange(3, dtype=np.int8), np.arange(2, dtype=np.int8), 40)
+    # More clusters than a byte can number.
+    yield np.arange(260) % 2, rng.permutation(260)
 
 
 def noise(rng: Rng, _ref: Reference) -> Cases:

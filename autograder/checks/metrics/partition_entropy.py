@@ -5,7 +5,7 @@ from autograder.checks.metrics.tables import nan_on_zeros, same_score
 
 
 def ordinary(rng: Rng, _ref: Reference) -> Cases:
-    for groups, largest in (2, 20), (5, 40), (12, 5), (3, 10**6):
+    for groups, largest in (2, 20), (5, 40), (12, 5), (3, 10**6), (300, 9):
         yield (rng.integers(2, largest, groups),)
     yield (np.array([1, rng.integers(200, 900), 1]),)
     yield (rng.integers(4, 30, 1),)

@@ -8,9 +8,8 @@ from autograder.checks.metrics.tables import (
     SMALL,
     WITH_ZERO,
     entropy,
-    full,
     nan_on_zeros,
-    nearly_degenerate,
+    of_all_sizes,
     same_score,
     unsplit,
     with_zeros,
@@ -37,7 +36,7 @@ def purity_exercise(name: str, other: str, uses: list[str], axis: int) -> Exerci
     return Exercise(
         name,
         section="book/05-metrics.html#homogeneity-completeness",
-        ordinary=lambda rng, ref: [*full(rng, ref), *nearly_degenerate(rng, ref)],
+        ordinary=of_all_sizes,
         edges=[
             Edge("a table with zeros", with_zeros),
             Edge("a single class or a single cluster", unsplit),

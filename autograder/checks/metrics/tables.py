@@ -71,6 +71,11 @@ def huge(rng: Rng, _ref: Reference) -> Cases:
         yield (table * points // table.sum(),)
 
 
+def of_all_sizes(rng: Rng, ref: Reference) -> Cases:
+    """The last has counts too large for 16 bits, and their products for 32."""
+    return [*full(rng, ref), *nearly_degenerate(rng, ref), (related(rng, 2, 2, scale=20_000),)]
+
+
 def past_factorials(rng: Rng, _ref: Reference) -> Cases:
     """Binomials overflow a float here. One class is small, so that the sums stay short."""
     table = np.array([rng.integers(550, 950, 2), [rng.integers(20, 30), rng.integers(1, 4)]])

@@ -10,9 +10,8 @@ from autograder.checks.metrics.tables import (
     ONE_CLASS,
     SMALL,
     WITH_ZERO,
-    full,
     nan_on_zeros,
-    nearly_degenerate,
+    of_all_sizes,
     same_score,
     unsplit,
     with_zeros,
@@ -32,7 +31,7 @@ def combined(rule: Callable[[Any, Any], Any]) -> Callable[..., float]:
 EXERCISE = Exercise(
     "v_measure",
     section="book/05-metrics.html#v-measure",
-    ordinary=lambda rng, ref: [*full(rng, ref), *nearly_degenerate(rng, ref)],
+    ordinary=of_all_sizes,
     edges=[
         Edge("a table with zeros", with_zeros),
         Edge("homogeneity and completeness both 0", both_zero, blame="both-zero-unguarded"),

@@ -15,7 +15,7 @@ from autograder.checks.representations.matrices import unit_rows
 
 
 def ordinary(rng: Rng, _ref: Reference) -> Cases:
-    for n, m, d in (5, 3, 4), (4, 4, 6), (1, 6, 2):
+    for n, m, d in (5, 3, 4), (4, 4, 6), (1, 6, 2), (260, 2, 2):
         yield rng.normal(size=(n, d)) * 3, rng.normal(size=(m, d)) * 1e4
 
 

@@ -24,6 +24,7 @@ def reductions(rng: Rng, _ref: Reference) -> Cases:
         yield with_spectrum(rng, n, d, scale), r
     # Unrelated columns, the narrowest first, whose eigenvalues `np.linalg.eig` leaves unsorted.
     yield hadamard(8)[:, 1:5] * (np.array([2.0, 9, 4, 15]) + rng.integers(0, 2, 4)), 2
+    yield with_spectrum(rng, 130, 14), 2
 
 
 def extreme_ranks(rng: Rng, _ref: Reference) -> Cases:

@@ -12,7 +12,7 @@ def network(rng: Rng, n: int, d: int, r: int) -> Arguments:
 
 
 def networks(rng: Rng, _ref: Reference) -> Cases:
-    for shape in (7, 5, 3), (3, 6, 2), (4, 4, 4):
+    for shape in (7, 5, 3), (3, 6, 2), (4, 4, 4), (70, 3, 2):
         yield network(rng, *shape)
     X, *parameters = network(rng, 6, 3, 2)
     yield (2 * X).astype(np.int64), *parameters

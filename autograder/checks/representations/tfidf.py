@@ -19,6 +19,7 @@ def ordinary(rng: Rng, _ref: Reference) -> Cases:
     yield (corpus(rng, 5, 5).astype(float),)
     yield (corpus(rng, 1, 4),)
     yield (np.array([[0, 1, 0], [2, 0, 1], [0, rng.integers(2, 9), 1]]),)
+    yield (corpus(rng, 260, 3),)
 
 
 def empty_documents(rng: Rng, _ref: Reference) -> Cases:

@@ -27,7 +27,7 @@ def lists(rng: Rng, n: int, k: int, listed: int) -> Arguments:
 
 
 def ordinary(rng: Rng, _ref: Reference) -> Cases:
-    for n, k in (9, 3), (5, 4), (14, 5), (2, 1):
+    for n, k in (9, 3), (5, 4), (14, 5), (2, 1), (131, 2):
         yield lists(rng, n, k, n)
 
 
