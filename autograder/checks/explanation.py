@@ -12,6 +12,10 @@ from autograder.checks.sitting import UNCHANGED, CallFailed, Fault, Sitting, Tri
 from clusterlab.selfcheck import show
 
 MAX_QUOTE = 400
+BEYOND_THE_EXAMPLES = (
+    "Our small examples don't show the fault, so try larger and more varied inputs of your own. "
+    "Look for a fixed limit, a tolerance, or a narrow number type such as uint8."
+)
 
 
 def explain(sitting: Sitting, mistake: Mistake | None) -> str:
@@ -26,10 +30,10 @@ def explain(sitting: Sitting, mistake: Mistake | None) -> str:
     verb = "is right on ordinary inputs, but not on everything." if sitting.passed else "is wrong."
     lines = [f"`{name}` {verb}"]
     lines += [f"It fails on {g.name}: {_describe(fault)}." for g, fault in sitting.faults.items()]
-    if sitting.lost and sitting.passed:
-        lines[1:] = [f"On the special cases in the statement, {_describe(sitting.lost)}."]
-    cause = mistake.explanation if mistake else ""
-    paragraphs = ["\n".join(lines), cause, _counterexample(sitting)]
+    cause, example = mistake.explanation if mistake else "", _counterexample(sitting)
+    if not (cause or example or sitting.losses) and sitting.paper.examples and sitting.case_faults:
+        cause = BEYOND_THE_EXAMPLES
+    paragraphs = ["\n".join(lines), cause, example]
     return "\n\n".join(filter(None, paragraphs))
 
 
@@ -56,7 +60,7 @@ def _describe(fault: Fault) -> str:
 
 def _counterexample(sitting: Sitting) -> str:
     paper = sitting.paper
-    if sitting.lost and not sitting.passed:
+    if sitting.losses and not sitting.passed:
         return ""
     for case in paper.examples:
         if case in sitting.case_faults:
@@ -66,11 +70,11 @@ def _counterexample(sitting: Sitting) -> str:
             expected = f"for instance, {show(case.expected)}" if drawn else show(case.expected)
             return _worked(sitting, case, {"expected": expected, "yours": actual})
     for case in paper.examples if UNCHANGED in sitting.faults else ():
-        if alters(case, outcome := sitting.outcomes[case]):
-            after: Any = outcome.changed
+        if (after_call := sitting.outcomes.get(case)) and alters(case, after_call):
+            after: Any = after_call.changed
             rows = {"expected afterwards": show(case.arguments), "yours afterwards": show(after)}
             return _worked(sitting, case, rows)
-    if paper.exercise.illustrate:
+    if paper.exercise.illustrate and not sitting.losses:
         try:
             return paper.exercise.illustrate(Trial(sitting, np.random.default_rng(0)))
         except CallFailed as failed:

@@ -17,7 +17,7 @@ def mark(paper: Paper, function: Callable[..., Any], memo: dict[Any, Any]) -> Ve
     earlier: dict[str, Sitting] = memo.setdefault("sittings", {})
     helpers = {name: earlier.get(name) for name in paper.helpers}
     # Don't wait a second time for a helper that hangs.
-    borrowed = any(helper and helper.lost for helper in helpers.values())
+    borrowed = any(helper and helper.losses for helper in helpers.values())
     loans = stand_ins_for(paper, helpers)
     sitting = earlier[paper.name] = Sitting(paper, function, loans.pop(0) if borrowed else {})
     for stand_ins in loans:
@@ -42,7 +42,7 @@ def _may_be_inherited(sitting: Sitting, helpers: list[Sitting | None]) -> bool:
     """Even a helper with full marks can trip its caller, as by returning labels as floats."""
     if not all(helper and helper.share == 1 for helper in helpers):
         return True
-    if sitting.lost:
+    if sitting.losses:
         return False
     raised = not all(isinstance(fault, Wrong) for fault in sitting.faults.values())
     return raised or not all(helper and behaves_like_reference(helper) for helper in helpers)

@@ -16,6 +16,7 @@ from autograder.runner.failure import Failure
 Fault: TypeAlias = Wrong | Failure
 StandIns: TypeAlias = Mapping[str, Callable[..., Any]]
 ORDINARY_SHARE = 0.5
+MAX_LOSSES = 3  # each may have taken the whole time limit
 UNCHANGED = Group("leaving its arguments unchanged", [], [])
 
 
@@ -35,11 +36,16 @@ class Sitting:
         self.case_faults: dict[Case, Fault] = {}
         self.faults: dict[Group, Fault] = {}
         self.passed: list[Group] = []
-        self.lost: Failure | None = None  # a timeout or a crash, after which nothing more is run
+        self.losses: list[Failure] = []  # timeouts and crashes
         self.forbidden: Failure | None = None
         self.edges = [*paper.edges, *[UNCHANGED] * paper.exercise.keeps_arguments]
         # Examples go first: what they give is quoted, so it must not depend on hidden inputs.
-        self._sit([paper.ordinary], paper.examples)
+        # One goes alone, so that an answer which never finishes is waited for only once.
+        self._note(self._outcomes_of(paper.examples[:1]))
+        if self.losses:
+            self._record(paper.ordinary, self.losses[0])
+        else:
+            self._sit([paper.ordinary], paper.examples[1:])
         if self.passed:
             self._sit(paper.edges, [])
             if paper.exercise.keeps_arguments:
@@ -66,8 +72,10 @@ class Sitting:
     def attempt(
         self, calls: Sequence[Arguments], repeat: int = 1, stand_ins: StandIns | None = None
     ) -> list[Outcome]:
-        if self.lost or not calls:
-            return [Outcome(failure=self.lost)] * len(calls) * repeat
+        if not calls:
+            return []
+        if len(self.losses) == MAX_LOSSES:
+            return [Outcome(failure=self.losses[-1])] * len(calls) * repeat
         outcomes = attempt(
             self._function,
             calls,
@@ -75,23 +83,33 @@ class Sitting:
             stand_ins={**self._stand_ins, **(stand_ins or {})},
             forbidden=self.paper.exercise.forbidden,
         )
-        for failure in (outcome.failure for outcome in outcomes if outcome.failure):
-            if failure.kind in ("timeout", "crash"):
-                self.lost = failure
-            elif failure.kind == "forbidden":
-                self.forbidden = self.forbidden or failure
+        failures = [outcome.failure for outcome in outcomes if outcome.failure]
+        self.losses += [f for f in failures if f.kind in ("timeout", "crash")][:1]
+        self.forbidden = self.forbidden or next(
+            (f for f in failures if f.kind == "forbidden"), None
+        )
         return outcomes
 
     def _sit(self, groups: list[Group], examples: list[Case]) -> None:
-        cases = [*examples, *(case for group in groups for case in group.cases)]
-        outcomes = self.attempt([case.arguments for case in cases])
-        for case, outcome in zip(cases, outcomes, strict=True):
-            self.outcomes[case] = outcome
-            if fault := fault_in(self.paper, case, outcome):
-                self.case_faults[case] = fault
+        """All in one batch. A hang or a crash loses all of that, so then each group goes alone."""
+        if not self.losses:
+            cases = [*examples, *(case for group in groups for case in group.cases)]
+            outcomes = self._outcomes_of(cases)
+            if not self.losses or (len(groups) == 1 and not examples):
+                self._note(outcomes)
         for group in groups:
+            self._note(self._outcomes_of([c for c in group.cases if c not in self.outcomes]))
             faults = (self.case_faults[case] for case in group.cases if case in self.case_faults)
             self._record(group, next(faults, None) or self._probe(group))
+
+    def _outcomes_of(self, cases: list[Case]) -> dict[Case, Outcome]:
+        return dict(zip(cases, self.attempt([case.arguments for case in cases]), strict=True))
+
+    def _note(self, outcomes: dict[Case, Outcome]) -> None:
+        self.outcomes |= outcomes
+        for case, outcome in outcomes.items():
+            if fault := fault_in(self.paper, case, outcome):
+                self.case_faults[case] = fault
 
     def _probe(self, group: Group) -> Fault | None:
         try:

@@ -9,7 +9,7 @@ from autograder import samples
 from autograder.checks.solutions import Solutions, load_solutions
 from autograder.course import MATERIAL, Course
 from tests.checks.attempts import ATTEMPTS, Attempt
-from tests.checks.helpers import MASTERS, paper, secrets_counted_by, verdict_on
+from tests.checks.helpers import MASTERS, paper, reference, secrets_counted_by, verdict_on
 from tests.grader.helpers import command, master_of, place_of
 
 BY_NAME = {a.name: [b for b in ATTEMPTS if b.name == a.name] for a in ATTEMPTS}
@@ -50,6 +50,11 @@ def test_a_solution_earns_its_marks_though_all_that_it_calls_is_blank(assignment
     callers = [name for name in cells if name in MASTERS and paper(name).helpers]
     notebooks = [[Attempt(name, "right", cells[name])] for name in callers]
     require_fair(assignment, notebooks, samples.blank, tmp_path)
+
+
+def test_feedback_says_so_when_no_small_example_shows_the_fault():
+    verdict = verdict_on("wcss", lambda X, labels: reference("wcss")(X[:1000], labels[:1000]))
+    assert verdict.score == 0 and "try larger" in verdict.message
 
 
 def require_fair(assignment, notebooks, begun, folder):
