@@ -20,10 +20,7 @@ def selfcheck(
     """Try `function` as the answer to exercise `name`, and say what is wrong if anything is."""
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         return  # failing here would cost the partial credit that the hidden test can give
-    try:
-        (checks or _find(name))(Answer(name, function))
-    except SelfCheckFailed as failure:
-        raise failure.with_traceback(None) from failure.__cause__
+    (checks or _find(name))(Answer(name, function))
     print(f"{name} passes its self-check.")
 
 
