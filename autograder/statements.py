@@ -22,6 +22,7 @@ class Statement:
     source: str
     binds: frozenset[str]
     reads: frozenset[str]
+    defaults: frozenset[str]  # those of `reads` that default arguments name
 
     @property
     def is_import(self) -> bool:
@@ -84,13 +85,22 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
     text = [lines[number].encode() for number in span]
     text[-1] = text[-1][: node.end_col_offset]
     text[0] = text[0][node.col_offset :]
-    names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+    parts = list(ast.walk(node))
+    names = [part for part in parts if isinstance(part, ast.Name)]
     reads = {name.id for name in names if not isinstance(name.ctx, ast.Store)}
     if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
         reads -= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    reads -= {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+    reads -= {part.arg for part in parts if isinstance(part, ast.arg)}
+    # In `assign=assign`, the default is the global.
+    signatures = (part for part in parts if isinstance(part, ast.arguments))
+    defaults = frozenset(name.id for each in signatures for name in _names_in_defaults(each))
     source = b"\n".join(text).decode(errors="replace")
-    return Statement(node, span, source, frozenset(_binds(node)), frozenset(reads))
+    return Statement(node, span, source, frozenset(_binds(node)), defaults | reads, defaults)
+
+
+def _names_in_defaults(signature: ast.arguments) -> Iterator[ast.Name]:
+    for default in filter(None, (*signature.defaults, *signature.kw_defaults)):
+        yield from (part for part in ast.walk(default) if isinstance(part, ast.Name))
 
 
 def _binds(statement: ast.stmt) -> Iterator[str]:

@@ -16,9 +16,13 @@ ARRAY_LIKE = (list, tuple, range, pd.Series, pd.DataFrame, np.matrix)
 
 
 def stand_ins_for(paper: Paper, helpers: Mapping[str, Sitting | None]) -> list[StandIns]:
-    """Sets to try: giving arrays, and then in the student's own containers, if those differ."""
+    """Sets to try in turn: giving arrays, giving the student's own containers, and for only the
+    faulty helpers, since a sound one may take arguments that the reference doesn't."""
     samples = {name: helper and helper.sample for name, helper in helpers.items()}
     styles = [dict.fromkeys(samples), *[samples] * any(map(_is_unusual, samples.values()))]
+    faulty = {name: samples[name] for name, h in helpers.items() if not h or h.share < 1}
+    if len(faulty) < len(samples):
+        styles.append(faulty)
     return [
         {name: _standing_in(paper.helpers[name], sample) for name, sample in style.items()}
         for style in styles

@@ -109,11 +109,13 @@ class _Run:
         return [], Failure("exception", text="its output could not be read")
 
     def define(self, definitions: list[Statement]) -> None:
-        for statement in definitions:
-            self.run(statement.source)
+        for source in (*self.plan.placeholders(definitions), *(s.source for s in definitions)):
+            self.run(source)
 
     def execute(self, place: int) -> None:
         node, source = self.judged.notebook.cells[place], self.plan.source(place)
+        for placeholder in self.plan.placeholders(self.plan.kept(place)):
+            self.run(placeholder)
         shown, failure = self.run(source) if source.strip() else ([], None)
         if failure:
             self.failures[place] = failure

@@ -11,6 +11,9 @@ from autograder.runner.failure import Failure
 from autograder.statements import Statement, read_names, statements
 
 Located = tuple[int, Statement]
+PLACEHOLDER = """if "{0}" not in globals():
+    def {0}(*args, **kwargs):
+        raise NameError("name '{0}' is not defined")"""
 
 
 class Plan:
@@ -49,6 +52,12 @@ class Plan:
                 and statement.binds & (self.reads | self._graded)
             )
         ]
+
+    def placeholders(self, definitions: list[Statement]) -> list[str]:
+        """Code that lets a function be defined though a default of its names a missing answer."""
+        named = set().union(*(statement.defaults for statement in definitions))
+        missing = sorted((named & self._graded) - self._bindings.keys())
+        return [PLACEHOLDER.format(name) for name in missing]
 
     def source(self, place: int) -> str:
         lines = re.split(r"\r\n?|\n", self._cells[place].cell.source)

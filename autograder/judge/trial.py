@@ -32,7 +32,7 @@ def attempt(
     """An outcome for each repeat of each call, in order, at the cost of one round trip.
 
     Each call gets copies of its arguments; its repeats share one copy of an rng and report no
-    changes. `stand_ins` replace the function's globals of those names, and run in this process.
+    changes. `stand_ins` replace the notebook's functions of those names, and run in this process.
     Entering a `forbidden` module is a failure. A hang or a crash fails the whole batch; the
     runner then comes back with a fresh time allowance.
     """

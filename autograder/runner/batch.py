@@ -11,6 +11,7 @@ import numpy as np
 
 from autograder.runner import wire
 from autograder.runner.failure import Failure
+from autograder.runner.substitution import replaced, replaced_everywhere
 from autograder.runner.tripwire import Tripwire, compiled_decoys
 
 # The encoded result, the encoded arguments if the call changed them, and the failure if any.
@@ -29,8 +30,9 @@ def run_batch(
     """One row for each repeat of each call, whose arguments arrive encoded."""
     rows = []
     with ExitStack() as stack:
-        for names, replacements in (*compiled_decoys(forbidden, namespace), (namespace, stand_ins)):
-            stack.enter_context(_replaced(names, replacements))
+        for names, replacements in compiled_decoys(forbidden, namespace):
+            stack.enter_context(replaced(names, replacements))
+        stack.enter_context(replaced_everywhere(namespace, stand_ins))
         stack.enter_context(_figures_discarded())
         for call in calls:
             arguments = wire.decode(call)
@@ -92,18 +94,6 @@ def _figures_discarded() -> Iterator[None]:
         for number in set(pyplot.get_fignums()) - earlier:
             pyplot.close(number)
 
-    with _replaced(vars(pyplot), {"show": discard}):
+    with replaced(vars(pyplot), {"show": discard}):
         yield
     discard()
-
-
-@contextmanager
-def _replaced(namespace: dict[str, Any], stand_ins: Mapping[str, Any]) -> Iterator[None]:
-    originals = {name: namespace[name] for name in stand_ins if name in namespace}
-    namespace.update(stand_ins)
-    try:
-        yield
-    finally:
-        for name in stand_ins:
-            namespace.pop(name, None)
-        namespace.update(originals)

@@ -7,7 +7,8 @@ from functools import cache, lru_cache, partial
 from types import FrameType
 from typing import Any, ClassVar
 
-Namespace = dict[str, Any]
+from autograder.runner.substitution import Namespace
+
 COMPILED = ("builtin_function_or_method", "cython_function_or_method", "fused_cython_function")
 
 

@@ -69,6 +69,11 @@ def test_an_answer_may_use_a_helper_written_further_down(desk):
     assert desk.marks(with_cell(notebook, "TWO = 2\ndef times(a, b):\n    return a * b")) == FULL
 
 
+def test_a_default_argument_may_name_a_helper_written_further_down(desk):
+    source = "def times(a, b):\n    return a * b\ndouble = lambda x, times=times: times(x, 2)"
+    assert desk.marks(with_cell(desk.solved(double=""), source)) == FULL
+
+
 def test_everything_in_one_cell_of_a_new_notebook(desk):
     answers = [
         cell.source for cell in desk.solved().cells if cell.id in ("double", "centre", "squares")
