@@ -4,9 +4,8 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-MAX_TEXT = 100_000  # characters printed by one cell
-MAX_CELL_OUTPUT = 5_000_000  # characters of figures and other rich output from one rerun cell
-MAX_OUTPUTS = 200
+from autograder.runner.limits import MAX_PRINTED
+
 CUT = "\n[output cut at the size limit]\n"
 
 
@@ -36,7 +35,7 @@ def mime_bundle(data: Any) -> NotebookNode:
 
 def clean_outputs(outputs: Any) -> list[NotebookNode]:
     outputs = outputs if isinstance(outputs, list) else []
-    cleaned, room = [], MAX_TEXT
+    cleaned, room = [], MAX_PRINTED
 
     def fitted(value: Any) -> str:
         nonlocal room

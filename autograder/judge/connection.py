@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from autograder.errors import CourseError
 from autograder.judge.meter import TICK, Meter
-from autograder.judge.server import discard, warm_server
+from autograder.judge.server import dismiss_server, warm_server
 from autograder.runner import wire
 from autograder.runner.channel import Channel
 from autograder.runner.failure import Failure
@@ -67,14 +67,14 @@ class Connection:
     def __init__(self, confinement: Confinement, clock: Clock) -> None:
         self._clock = clock
         try:
-            self._runner, self._lifeline = warm_server(confinement).connect()
+            self._runner, self._lifeline = warm_server(confinement).connect(confinement)
             problem = wire.decode(Channel(self._runner).receive())
             if problem:
                 self.close()
                 raise NoSandbox(NO_SANDBOX.format(problem))
             self._meter = Meter(int(self._lifeline.recv(10, socket.MSG_WAITALL)))
         except (OSError, ValueError) as error:
-            discard(confinement)
+            dismiss_server()
             raise GraderFailure(f"the runner did not start ({error!r})") from error
         self._runner.settimeout(TICK)
         self._channel = Channel(self._runner, self._watch)

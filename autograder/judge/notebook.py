@@ -21,6 +21,7 @@ from autograder.judge.verdict import Verdict
 from autograder.master import Master, MasterCell, Role
 from autograder.results import CellResult
 from autograder.runner.failure import MAX_TEXT, Failure
+from autograder.runner.limits import MAX_OUTPUTS
 from autograder.settings import Setting
 from autograder.statements import Statement, bound_names, read_names, statements
 
@@ -165,7 +166,7 @@ class _Run:
 
 def _text_only(shown: list[object]) -> list[NotebookNode]:
     """A runner's outputs, which may hold any value that the wire can carry."""
-    kept = [o for o in shown[: outputs.MAX_OUTPUTS * 2] if isinstance(o, dict)]
+    kept = [o for o in shown[: MAX_OUTPUTS * 2] if isinstance(o, dict)]
     for output in kept:
         data = output.get("data")
         items = data.items() if isinstance(data, dict) else ()

@@ -1,12 +1,10 @@
 """Starts the warm server, and asks it for runners."""
 
-import json
 import os
 import site
 import socket
 import subprocess
 import sys
-from dataclasses import asdict
 
 from platformdirs import user_cache_path
 
@@ -17,49 +15,56 @@ ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
 
 class WarmServer:
-    """Ends when every process that holds it has gone. Forked workers may share one."""
+    """Ends when every process that holds it has let go. Forked workers may share one."""
 
-    def __init__(self, confinement: Confinement) -> None:
-        self.confinement = confinement
+    def __init__(self, environment: dict[str, str]) -> None:
+        self.environment = environment
         self._requests, theirs = socket.socketpair()
         with theirs:
-            arguments = str(theirs.fileno()), json.dumps(asdict(confinement))
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "autograder.runner.warm", *arguments],
+                [sys.executable, "-P", "-m", "autograder.runner.warm", str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
-                env=_environment() | dict(confinement.environment),
+                env=environment,
                 cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 start_new_session=True,
             )
 
-    def connect(self) -> tuple[socket.socket, socket.socket]:
+    def connect(self, confinement: Confinement) -> tuple[socket.socket, socket.socket]:
         """A socket to a new runner, and a lifeline: closing that kills the runner."""
-        (runner, their_runner), (lifeline, their_lifeline) = (
-            socket.socketpair(),
-            socket.socketpair(),
-        )
+        runner, their_runner = socket.socketpair()
+        lifeline, their_lifeline = socket.socketpair()
         with their_runner, their_lifeline:
-            socket.send_fds(
-                self._requests, [b"."], [their_runner.fileno(), their_lifeline.fileno()]
-            )
+            # Sent first, so that the server never waits for it.
+            lifeline.sendall(confinement.to_json() + b"\n")
+            theirs = [their_runner.fileno(), their_lifeline.fileno()]
+            socket.send_fds(self._requests, [b"."], theirs)
         return runner, lifeline
 
+    def close(self) -> None:
+        self._requests.close()
 
-_servers: dict[Confinement, WarmServer] = {}
+
+_current: WarmServer | None = None
 
 
 def warm_server(confinement: Confinement) -> WarmServer:
-    """This process's server for these settings. Ask early: it warms up in the background."""
-    if confinement not in _servers:
-        _servers[confinement] = WarmServer(confinement)
-    return _servers[confinement]
+    """This process's one server. Ask early: it warms up in the background."""
+    global _current
+    environment = _environment() | dict(confinement.environment)
+    if not _current or _current.environment != environment:
+        dismiss_server()
+        _current = WarmServer(environment)
+    return _current
 
 
-def discard(confinement: Confinement) -> None:
-    """Forgets a server that has died, so that the next request starts another."""
-    _servers.pop(confinement, None)
+def dismiss_server() -> None:
+    """The next request starts another."""
+    global _current
+    if _current:
+        _current.close()
+    _current = None
 
 
 def _environment() -> dict[str, str]:

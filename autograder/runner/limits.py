@@ -1,8 +1,13 @@
 """What one submission may use, and what its runner may see."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Self
 
 MB = 2**20
+MAX_PRINTED = 100_000  # characters, by one cell
+MAX_CELL_OUTPUT = 5_000_000  # characters of figures and other rich output from one rerun cell
+MAX_OUTPUTS = 200
 
 
 @dataclass(frozen=True)
@@ -17,10 +22,20 @@ class Limits:
 
 @dataclass(frozen=True)
 class Confinement:
-    """How a warm server confines the runners that it forks."""
+    """How the warm server is to confine a runner."""
 
     limits: Limits = field(default_factory=Limits)
     sandbox: bool = True
     readable: tuple[str, ...] = ()  # besides Python and its libraries
     private: tuple[str, ...] = ()  # hidden even if they lie inside something readable
     environment: tuple[tuple[str, str], ...] = ()
+
+    def to_json(self) -> bytes:
+        return json.dumps(asdict(self)).encode()
+
+    @classmethod
+    def from_json(cls, text: bytes) -> Self:
+        """Without the environment, which a server is given when it starts."""
+        given = json.loads(text)
+        paths = tuple(given["readable"]), tuple(given["private"])
+        return cls(Limits(**given["limits"]), given["sandbox"], *paths)

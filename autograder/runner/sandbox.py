@@ -38,7 +38,7 @@ SYSTEM = (
 
 
 class Sandbox:
-    """Planned once in the warm server; `detach` and then `enter` run after each fork."""
+    """Planned in the warm server; `detach` and then `enter` run after each fork."""
 
     def __init__(self, confinement: Confinement, mount_point: str) -> None:
         if sys.platform != "linux":

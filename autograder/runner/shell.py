@@ -11,8 +11,8 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from autograder.outputs import MAX_CELL_OUTPUT, MAX_OUTPUTS, MAX_TEXT
 from autograder.runner.failure import CELL_PREFIX, Failure
+from autograder.runner.limits import MAX_CELL_OUTPUT, MAX_OUTPUTS, MAX_PRINTED
 
 Output = dict[str, Any]
 
@@ -28,7 +28,7 @@ class Collector:
         self._text = self._data = 0
 
     def write(self, stream: str, text: str) -> None:
-        if not (text := text[: MAX_TEXT + 1 - self._text]):
+        if not (text := text[: MAX_PRINTED + 1 - self._text]):
             return
         self._text += len(text)
         if self.outputs and self.outputs[-1].get("name") == stream:

@@ -3,6 +3,7 @@
 import errno
 import socket
 import termios
+from functools import cache
 from typing import Any
 
 ALLOWED = """
@@ -33,6 +34,7 @@ HARMLESS_IOCTLS = (termios.FIONBIO, termios.FIONREAD, termios.FIOCLEX, termios.F
 NEW_NAMESPACE_FLAGS = 0x7E020000
 
 
+@cache
 def syscall_filter() -> Any:
     """Built once in the warm server; each runner loads it."""
     import pyseccomp as seccomp  # Linux only

@@ -1,6 +1,5 @@
 """Code that hangs, crashes or uses everything up loses its own exercise and no other."""
 
-import dataclasses
 import json
 import os
 import re
@@ -10,6 +9,7 @@ import textwrap
 
 import pytest
 
+from autograder.judge.server import dismiss_server
 from tests.grader.helpers import Desk, small_course, with_cell
 
 RUNAWAYS = {
@@ -98,14 +98,13 @@ def test_waiting_for_a_core_is_not_charged(desk):
     spin = [sys.executable, "-c", "while True: pass"]
     rivals = []
     try:
-        pinned = Desk(desk.course)  # a new warm server, which inherits the one core
-        confinement = dataclasses.replace(desk.setting.confinement, environment=(("PINNED", "1"),))
-        pinned.setting = dataclasses.replace(desk.setting, confinement=confinement)
-        assert pinned.marks(desk.solved()) == [2, 3, 5]
+        dismiss_server()  # the next inherits the one core
+        assert desk.marks(desk.solved()) == [2, 3, 5]
         rivals += [subprocess.Popen(spin, start_new_session=True) for _ in range(8)]
-        assert pinned.printed_by(f"{work}\nprint('finished')") == "finished\n"
+        assert desk.printed_by(f"{work}\nprint('finished')") == "finished\n"
     finally:
         os.sched_setaffinity(0, cores)
+        dismiss_server()
         for rival in rivals:
             rival.kill()
             rival.wait()

@@ -10,6 +10,7 @@ import pytest
 
 import autograder
 from autograder.course import MATERIAL, SECRET_FILE
+from autograder.judge.server import dismiss_server
 from tests.grader.helpers import Desk, hand_in, small_course
 
 
@@ -29,9 +30,9 @@ def test_the_packages_own_copy_is_out_of_sight(desk):
     assert "ModuleNotFoundError" in desk.printed_by("import autograder.checks")
 
 
-def test_the_runner_holds_no_secret_test_or_environment(tmp_path, monkeypatch):
+def test_the_runner_holds_no_secret_test_or_environment(desk, monkeypatch):
     monkeypatch.setenv("SAMPLE_TOKEN", "token-for-this-test")
-    desk = Desk(small_course(tmp_path / "course"))
+    dismiss_server()
     shown = desk.printed_by(
         "import gc, os, sys\n"
         "print(os.environ, sys.argv, open('/proc/self/environ').read())\n"
@@ -103,3 +104,17 @@ def test_no_process_is_left_behind(desk):
 
     stragglers = list(filter(is_inside, psutil.Process().children(recursive=True)))
     assert psutil.wait_procs(stragglers, timeout=30)[1] == []
+
+
+def test_courses_share_one_warm_server_and_keep_their_own_limits(desk, tmp_path):
+    def servers():
+        alive = (p for p in psutil.Process().children() if p.status() != psutil.STATUS_ZOMBIE)
+        return {process for process in alive if "autograder.runner.warm" in process.cmdline()}
+
+    disk = "import os; size = os.statvfs('/'); print(size.f_blocks * size.f_frsize >> 20)"
+    assert desk.printed_by(disk) == "16\n"
+    before = servers()
+    assert Desk(small_course(tmp_path / "course", disk_mb=8)).printed_by(disk) == "8\n"
+    assert before and servers() <= before
+    dismiss_server()
+    assert psutil.wait_procs(before, timeout=60)[1] == []
