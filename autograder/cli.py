@@ -2,13 +2,12 @@
 
 import gc
 import importlib
-import os
 import pkgutil
-import sysconfig
 
 import click
 
 from autograder import commands
+from autograder.environment import put_scripts_on_path
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -19,8 +18,7 @@ def course() -> None:
     Try `course demo` first. For a real class, run `course init DIR` and work inside DIR.
     """
     gc.set_threshold(50_000)  # at the default, collecting took a twentieth of a grading run
-    # nbgrader starts `alembic` by name, and this environment may not have been activated.
-    os.environ["PATH"] = os.pathsep.join((sysconfig.get_path("scripts"), *os.get_exec_path()))
+    put_scripts_on_path()
 
 
 for found in pkgutil.iter_modules(commands.__path__):

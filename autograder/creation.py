@@ -10,12 +10,12 @@ from string import Template
 from autograder.course import CONFIG_FILE, MATERIAL, PACKAGE, SECRET_FILE, Course
 from autograder.errors import CourseError
 from autograder.runner.limits import Limits
+from autograder.shipped import PARTS
 
-FOLDERS = ("book", "exercises", "solutions")
-FILES = ("_config.yml", "_toc.yml")
 PRIVATE = (
     *(SECRET_FILE, ".grading.lock", "gradebook.db", "_build/", "exchange/"),
-    *("originals/", "submitted/", "autograded/", "feedback/", "reports/"),
+    *("extra/", "originals/", "submitted/", "autograded/", "feedback/", "reports/"),
+    *("/*.csv", "/*.xlsx", "/*.zip"),  # class lists, grades, downloads and feedback
 )
 
 
@@ -28,11 +28,8 @@ def create_course(folder: Path) -> Course:
         root.chmod(0o700)  # it holds the answers and the grades
     except OSError as error:
         raise CourseError(f"{folder} can't be made: {error.strerror}.") from error
-    clutter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
-    for name in FOLDERS:
-        shutil.copytree(MATERIAL / name, root / name, ignore=clutter, copy_function=shutil.copyfile)
-    for name in FILES:
-        shutil.copyfile(MATERIAL / name, root / name)
+    for name in PARTS:
+        _copy(MATERIAL / name, root / name)
     template = Template((PACKAGE / "templates" / f"{CONFIG_FILE}.txt").read_text())
     limits = "\n".join(f"# c.Grading.{name} = {most}" for name, most in asdict(Limits()).items())
     course_id = re.sub(r"[^A-Za-z0-9_-]+", "-", root.name)
@@ -41,3 +38,12 @@ def create_course(folder: Path) -> Course:
     (root / SECRET_FILE).write_text(secrets.token_hex(32) + "\n")
     (root / ".gitignore").write_text("\n".join(PRIVATE) + "\n")
     return Course(root)
+
+
+def _copy(part: Path, copy: Path) -> None:
+    """Without permissions: an installed package may be read-only."""
+    if part.is_dir():
+        clutter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
+        shutil.copytree(part, copy, ignore=clutter, copy_function=shutil.copyfile)
+    else:
+        shutil.copyfile(part, copy)

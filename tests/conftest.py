@@ -1,13 +1,13 @@
 import os
-import sysconfig
 
 import pytest
+
+from autograder.environment import put_scripts_on_path
 
 # Test files run side by side, and more threads would only fight over the cores.
 for library in ("OMP", "OPENBLAS", "NUMBA"):
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-# nbgrader starts programs by name.
-os.environ["PATH"] = os.pathsep.join((sysconfig.get_path("scripts"), *os.get_exec_path()))
+put_scripts_on_path()
 
 
 @pytest.hookimpl(wrapper=True)
