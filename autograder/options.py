@@ -1,7 +1,16 @@
 """Command-line options that several commands share."""
 
+from pathlib import Path
+
 import click
 
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+timezone = click.option(
+    "--timezone",
+    metavar="ZONE",
+    help="The zone that times are in, like Europe/London.  [default: the course's]",
+)
 timeout = click.option(
     "--timeout",
     type=click.FloatRange(min=0, min_open=True),

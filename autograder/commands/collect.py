@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from autograder import options
 from autograder.course import Course
 from autograder.terminal import printable
 
@@ -19,14 +20,10 @@ if TYPE_CHECKING:
 @click.argument("archive", required=False, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--roster",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=options.EXISTING_FILE,
     help="The class list, Canvas's grade export or Moodle's grading worksheet (CSV or .xlsx).",
 )
-@click.option(
-    "--timezone",
-    metavar="ZONE",
-    help="The zone of the LMS's times, like Europe/London. Default: the course's.",
-)
+@options.timezone
 def collect(
     assignment: str, archive: Path | None, roster: Path | None, timezone: str | None
 ) -> None:
@@ -59,7 +56,7 @@ def collect(
         if done.untimed:
             hint = " (give the grading worksheet as --roster)" if done.layout == MOODLE else ""
             lines.append(f"With no time of submission, so never late: {done.untimed}{hint}.")
-        elif done.layout != PLAIN:
+        if done.timed and done.layout != PLAIN:
             source = zone if hasattr(zone, "key") else "this machine's zone; see --timezone"
             lines.append(f"Times were read in {source}.")
     click.echo(printable("\n".join([*lines, *_exceptions(done)])))

@@ -48,7 +48,7 @@ def demo(folder: Path | None) -> None:
     ]
     click.echo(tabulate(rows, ("Student", "Work", "Score", "Out of", "Status"), numalign="right"))
     book = MATERIAL / "_build" / "html" / "index.html"
-    unbuilt = f"to build it, run `course publish site` in {course.root}"
+    unbuilt = f"to build it, run `course publish public` in {course.root}"
     click.echo(f"\nBook:          {book if book.exists() else unbuilt}")
     click.echo(f"Feedback page: {pages[term.SHOWCASE]}")
     click.echo(f"Class report:  {write_class_report(course, name)}")

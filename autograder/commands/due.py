@@ -1,12 +1,13 @@
 import click
 
+from autograder import options
 from autograder.course import Course
 
 
 @click.command()
 @click.argument("assignment")
 @click.argument("when", required=False)
-@click.option("--timezone", metavar="ZONE", help="Like Europe/London. Default: the course's.")
+@options.timezone
 @click.option("--clear", is_flag=True, help="Remove the due date and its extensions.")
 def due(assignment: str, when: str | None, timezone: str | None, clear: bool) -> None:
     """Show or set an assignment's due date.

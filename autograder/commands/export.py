@@ -2,7 +2,9 @@ from pathlib import Path
 
 import click
 
+from autograder import options
 from autograder.course import Course
+from autograder.errors import CourseError
 
 
 @click.command()
@@ -16,7 +18,7 @@ from autograder.course import Course
 )
 @click.option(
     "--roster",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=options.EXISTING_FILE,
     help="The class list, Canvas's grade export, or Moodle's grading worksheet (which it needs).",
 )
 @click.option(
@@ -40,13 +42,14 @@ def export(
     Work that is missing, unreadable or not yet fully marked gets an empty total, never 0, and
     is listed on standard error.
     """
-    from autograder.errors import CourseError
     from autograder.intake.roster import read_roster
     from autograder.reports.export import as_csv
     from autograder.reports.lms_import import canvas_file, moodle_file, plain_file
 
     if roster and output and output.exists() and output.samefile(roster):
         raise CourseError(f"That would overwrite {roster}. Choose another name for -o.")
+    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise CourseError(f"Grades are written as CSV. Use -o {output.with_suffix('.csv')}.")
     build = {"csv": plain_file, "canvas": canvas_file, "moodle": moodle_file}[kind]
     file = build(Course.here(), list(assignments), read_roster(roster) if roster else None)
     text = as_csv(file.table)

@@ -2,6 +2,7 @@ from datetime import UTC, timedelta
 
 import click
 
+from autograder import options
 from autograder.course import Course
 
 
@@ -11,7 +12,7 @@ from autograder.course import Course
 @click.option("--days", type=click.FloatRange(0, 366), help="Days after the due date; 0 cancels.")
 @click.option("--hours", type=click.FloatRange(0, 24 * 366), help="Hours after the due date.")
 @click.option("--until", metavar="WHEN", help='The new deadline, like "2027-03-08 17:00".')
-@click.option("--timezone", metavar="ZONE", help="Like Europe/London. Default: the course's.")
+@options.timezone
 def extend(
     assignment: str,
     student: str,

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from autograder.course import CONFIG_FILE
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
@@ -13,6 +15,5 @@ def init(folder: Path) -> None:
     from autograder.creation import create_course
 
     course = create_course(folder)
-    click.echo(
-        f"Made {course.root}. Change to it and run `course release {course.assignments[0]}`."
-    )
+    click.echo(f"Made {course.root}. Its time zone and late policy are set in {CONFIG_FILE}.")
+    click.echo(f"Next, change to it and run `course release {course.assignments[0]}`.")

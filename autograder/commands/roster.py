@@ -2,13 +2,12 @@ from pathlib import Path
 
 import click
 
+from autograder import options
 from autograder.course import Course
 
 
 @click.command()
-@click.argument(
-    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("file", required=False, type=options.EXISTING_FILE)
 def roster(file: Path | None) -> None:
     """List the class, first adding or updating the students in FILE.
 
@@ -17,9 +16,9 @@ def roster(file: Path | None) -> None:
     """
     from tabulate import tabulate
 
+    from autograder.intake.matching import match_roster
     from autograder.intake.people import enrol
     from autograder.intake.roster import read_roster
-    from autograder.reports.lms_import import match_roster
 
     course = Course.here()
     with course.gradebook() as gradebook:
@@ -27,7 +26,7 @@ def roster(file: Path | None) -> None:
             listed = read_roster(file)
             found = match_roster(course, listed, [])
             enrol(gradebook, listed.people, found, rename=True)
-            click.echo(f"Read {len(found)} students, {found.count(None)} of them new.", err=True)
+            click.echo(f"Students read: {len(found)}, {found.count(None)} of them new.", err=True)
         rows = [
             (s.id, s.last_name, s.first_name, s.email, s.lms_user_id) for s in gradebook.students
         ]

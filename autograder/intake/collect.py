@@ -14,7 +14,8 @@ from autograder.intake.attempts import TIMESTAMP, Attempt, latest_attempt
 from autograder.intake.deadlines import to_utc
 from autograder.intake.exchange import run_exchange
 from autograder.intake.layouts import MOODLE, PLAIN, Download, Upload, read_layout
-from autograder.intake.people import Person, enrol, identify
+from autograder.intake.matching import enrol_senders
+from autograder.intake.mixup import other_assignment
 from autograder.intake.placing import Collection, parse_time
 from autograder.intake.roster import Roster
 
@@ -27,6 +28,11 @@ LATE_IN_CANVAS = "Canvas marks it late but gives no time, so any penalty is left
 
 def collect_from_exchange(course: Course, assignment: str) -> Collection:
     course.source(assignment)
+    if (root := course.config.Exchange.get("root")) and not Path(root).is_dir():
+        raise CourseError(
+            f"There is no exchange at {root} until `course release {assignment}` makes it. "
+            f"For work from an LMS, name its download: `course collect {assignment} FILE.zip`."
+        )
     return run_exchange(course, "Collect", assignment, update=True).collection
 
 
@@ -41,8 +47,13 @@ def collect_download(
     by_sender: dict[str, list[Upload]] = defaultdict(list)
     for upload in download.uploads:
         by_sender[upload.sender].append(upload)
+    attempts = (latest_attempt(uploads, own_names) for uploads in by_sender.values())
+    if other := other_assignment(course.solutions, assignment, attempts):
+        raise CourseError(
+            f"{source.name} holds work on {other}, not {assignment}, so nothing was collected."
+        )
     senders = {sender: uploads[0].person for sender, uploads in by_sender.items()}
-    students, strangers = _students(course, collection, senders, roster)
+    students, strangers = enrol_senders(course, collection.ledger, download.layout, senders, roster)
     _keep_original(source, collection.ledger.folder)
 
     rows = {row.person.participant: row.cells for row in roster.rows} if roster else {}
@@ -92,27 +103,6 @@ def _drop_other_assignments(download: Download, assignment: str, others: set[str
             download.unplaced[f"{upload.sender}/{elsewhere.pop()}"] = "it is another assignment"
         else:
             download.uploads.append(upload)
-
-
-def _students(
-    course: Course, collection: Collection, senders: dict[str, Person], roster: Roster | None
-) -> tuple[dict[str, str], set[str]]:
-    """The student id of each sender, and the senders that a class list lacks."""
-    with course.gradebook() as gradebook:
-        participants = collection.ledger.senders(MOODLE)
-        if roster:
-            found = identify(roster.people, gradebook.students, participants)
-            ids = enrol(gradebook, roster.people, found, rename=True)
-            participants |= {
-                p.participant: i for p, i in zip(roster.people, ids, strict=True) if p.participant
-            }
-        enrolled, people = gradebook.students, list(senders.values())
-        found = identify(people, enrolled, participants)
-        earlier = collection.ledger.senders(collection.layout)
-        found = [earlier.get(sender, known) for sender, known in zip(senders, found, strict=True)]
-        ids = enrol(gradebook, people, found, rename=False)
-    strangers = {s for s, known in zip(senders, found, strict=True) if enrolled and known is None}
-    return dict(zip(senders, ids, strict=True)), strangers
 
 
 def _keep_original(source: Path, folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Sorts the files that one student handed in: which is which notebook, and what can't be used."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,15 +24,15 @@ class Intake:
 
 def files_in(folder: Path) -> list[Path]:
     """Without hidden files, and without links, which could point at the solutions."""
-    inside = folder.resolve()
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        for parts in [path.relative_to(folder).parts]
-        if path.is_file()
-        and not any(part.startswith(".") or part in NOT_WORK for part in parts)
-        and path.resolve() == inside.joinpath(*parts)
-    )
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = filter(_is_work, folders)
+        found += [Path(parent, name) for name in filter(_is_work, names)]
+    return sorted(path for path in found if path.is_file() and not path.is_symlink())
+
+
+def _is_work(name: str) -> bool:
+    return not name.startswith(".") and name not in NOT_WORK
 
 
 def is_notebook_name(path: Path) -> bool:

@@ -26,7 +26,7 @@ class Collection:
         self.outcomes: Counter[str] = Counter()  # how many were new, replaced, ...
         self.remarks: dict[str, list[str]] = {}  # by student id
         self.unplaced: dict[str, str] = {}  # a path in the download, and why
-        self.superseded = self.untimed = 0
+        self.superseded = self.timed = self.untimed = 0
 
     def place(self, student: str, attempt: Attempt) -> None:
         """Put the attempt, whose time is in UTC, in place unless a later one is there."""
@@ -55,6 +55,7 @@ class Collection:
         receipt.remarks = attempt.remarks
         self.outcomes[outcome] += 1
         self.superseded += attempt.superseded
+        self.timed += attempt.time is not None
         self.untimed += not (folder / TIMESTAMP).exists()
         if attempt.remarks:
             self.remarks[student] = attempt.remarks

@@ -10,7 +10,8 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.intake.layouts import MOODLE
 from autograder.intake.ledger import Ledger
-from autograder.intake.people import identify, new_id
+from autograder.intake.matching import match_roster
+from autograder.intake.people import new_id
 from autograder.intake.roster import Roster, heading_key
 from autograder.reports.export import grade_table
 from autograder.reports.standing import FINAL, NOT_SUBMITTED
@@ -19,6 +20,10 @@ CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 MOODLE_COLUMNS = ("Identifier", "Grade", "Last modified (grade)")
 FLAGGED = "with a total, but flagged in the class report"
 WOULD_CLEAR = "empty here but graded in Canvas (delete their rows to be sure of keeping that)"
+NEW_COLUMN = (
+    "Canvas has no column of that name, and will offer to add one. To fill one that it has, "
+    "give it this name in Canvas and export the roster again."
+)
 NOT_IN_FILE = "missing from the file, having no row or id in the LMS's list"
 
 
@@ -68,6 +73,8 @@ def canvas_file(course: Course, assignments: list[str], roster: Roster | None) -
     file = ImportFile(pd.DataFrame([{"Student": "Points Possible"}, *rows]).fillna(""))
     for name, part in grades.groupby("assignment"):
         heading, out_of = _canvas_column(str(name), roster)
+        if roster and heading not in roster.headings.values():
+            file.notes.append(f"{name}: {NEW_COLUMN}")
         out_of = out_of or part.max_score.iloc[0]
         scores = _scores(part, ids, out_of, file.notes)
         file.table[heading] = [out_of, *scores]
@@ -104,18 +111,6 @@ def moodle_file(course: Course, assignments: list[str], worksheet: Roster | None
     file.table["grade"] = _scores(grades, ids, out_of, file.notes)
     file.table.columns = list(worksheet.headings.values())
     return file
-
-
-def match_roster(course: Course, roster: Roster, assignments: list[str]) -> list[str | None]:
-    """The student id for each row."""
-    participants: dict[str, str] = {}
-    for assignment in assignments or course.assignments:
-        participants |= Ledger.load(course, assignment).senders(MOODLE)
-    listed = {person.participant for person in roster.people}
-    if not assignments:  # numbers from other assignments say nothing about these people
-        participants = {number: s for number, s in participants.items() if number in listed}
-    with course.gradebook() as gradebook:
-        return identify(roster.people, gradebook.students, participants)
 
 
 def unfinished(grades: pd.DataFrame, what: str = "left empty") -> list[str]:

@@ -1,11 +1,13 @@
 """From each kind of download to submitted/<student>/<assignment>/."""
 
+import shutil
 import unicodedata
 import zipfile
 
 import pytest
 
-from tests.term.helpers import QUIZ, collect, run, submitted, zipped
+from autograder.course import MATERIAL
+from tests.term.helpers import QUIZ, answers, collect, run, submitted, zipped
 
 
 def test_canvas(course):
@@ -151,7 +153,8 @@ def test_a_later_download_replaces_work_and_an_earlier_one_does_not(course):
     assert "1 new" in collect(course, early)
     assert "1 unchanged" in collect(course, early)
     assert "1 replaced" in collect(course, late)
-    assert "1 kept" in collect(course, early)
+    output = collect(course, early)
+    assert "1 kept" in output and "Times were read" not in output
     assert submitted(course) == {"1": {"quiz.ipynb": b"late"}}
     (set_aside,) = (course.root / "originals").rglob("quiz.ipynb")
     assert set_aside.read_text() == "early"
@@ -164,6 +167,21 @@ def test_collecting_again_does_not_undo_work_that_came_by_email(course):
     assert "sample-one: What is on file is newer" in collect(course, download)
     assert submitted(course) == {"sample-one": {"quiz.ipynb": b"mailed"}}
     assert "1 replaced" in collect(course, {"Sample One_11_assignsubmission_file_/a.ipynb": "new"})
+
+
+def test_another_assignments_download_is_refused_but_a_few_wrong_files_are_not(course):
+    shutil.copytree(MATERIAL / "solutions/01-kmeans", course.solutions / "01-kmeans")
+    quiz, other = answers(course), (MATERIAL / "exercises/01-kmeans/01-kmeans.ipynb").read_bytes()
+
+    def download(order, *work):
+        return {f"s_{user}_{order}_work.ipynb": each for user, each in enumerate(work, 1)}
+
+    collect(course, download(10, quiz, quiz, quiz))
+    before = submitted(course)
+    output = collect(course, download(20, other, other, other, quiz), ok=False)
+    assert "holds work on 01-kmeans, not quiz" in output
+    assert submitted(course) == before
+    assert "1 replaced" in collect(course, download(30, quiz, other, quiz))
 
 
 def test_a_student_cannot_supply_their_own_time(course):
@@ -200,3 +218,5 @@ def test_errors_say_what_to_do(course):
     assert "Choose from: quiz" in run(course, "collect", "quizz", "cut.zip", ok=False).output
     assert "Found no one's work" in collect(course, {"readme.txt": "x"}, ok=False)
     assert "Found no one's work" in collect(course, {}, ok=False)
+    shutil.rmtree(course.root / "exchange")
+    assert "There is no exchange" in run(course, "collect", QUIZ, ok=False).output

@@ -87,6 +87,11 @@ def test_canvas_file_updates_the_existing_column_on_its_scale(graded):
     assert "graded in Canvas" in result.stderr and "keeping that): Unreadable" in result.stderr
     assert "scaled from 10 points to the LMS's 20" in result.stderr
     assert "no row or id in the LMS's list: sample-03" in result.stderr
+    assert "no column of that name" not in result.stderr
+
+    (graded.root / "canvas.csv").write_text(CANVAS.replace("Quiz (77)", "Week 1 (77)"))
+    result = run(graded, "export", "--format", "canvas", "--roster", "canvas.csv")
+    assert rows_of(result.stdout)[0][-1] == QUIZ and "no column of that name" in result.stderr
 
 
 def test_moodle_worksheet_changes_only_in_its_grades(graded):
@@ -107,6 +112,7 @@ def test_moodle_worksheet_changes_only_in_its_grades(graded):
         ("--format canvas --roster roster.csv", "no Student and ID columns"),
         ("--roster roster.csv -o roster.csv", "would overwrite"),
         ("-o nowhere/grades.csv", "Cannot write"),
+        ("-o grades.xlsx", "Use -o grades.csv"),
         ("-a quizz", "so far: quiz"),
     ],
 )
