@@ -17,21 +17,11 @@ CLUTTER = shutil.ignore_patterns(".*", "__pycache__")
 DELIMITER = re.compile(r"^(###|===) (BEGIN|END) (SOLUTION|MARK SCHEME).*$", re.M)
 ASSIGNMENT_LINK = re.compile(r"\[([^\[\]]*)\]\(\.\./(exercises/[^)#]+)[^)]*\)")
 BANNER = "Instructors' edition: it holds the solutions, hidden tests and rubrics. Keep it private."
-BUNDLE_NOTE = f"""
-
-## Everything in one download
-
-<a href="../{BUNDLE_ZIP}" download>{BUNDLE_ZIP}</a> holds the assignments, the chapters as notebooks
-and the `clusterlab` package that they import. Its README says how to install it.
-"""
+BUNDLE_LINK = f'<a href="../{BUNDLE_ZIP}" download>{BUNDLE_ZIP}</a>'
 
 
 def stage_book(course: Course, stage: Path, *, solutions: bool) -> None:
     shutil.copytree(_own_or_shipped(course, "book"), stage / "book", ignore=CLUTTER)
-    if not (stage / "book" / "clusterlab").is_dir():
-        import clusterlab
-
-        shutil.copytree(clusterlab.__path__[0], stage / "book" / "clusterlab", ignore=CLUTTER)
     shutil.copyfile(_own_or_shipped(course, "_toc.yml"), stage / "_toc.yml")
     _stage_configuration(course, stage, solutions)
     for assignment in course.assignments:
@@ -40,8 +30,9 @@ def stage_book(course: Course, stage: Path, *, solutions: bool) -> None:
         text = ASSIGNMENT_LINK.sub(  # a link to a dropped assignment becomes plain text
             lambda link: link[0] if (stage / link[2]).exists() else link[1], page.read_text("utf-8")
         )
-        offer = BUNDLE_NOTE if page.stem == "for-students" and not solutions else ""
-        page.write_text(text + offer, "utf-8")
+        if not solutions:  # only the students' edition has a bundle to link to
+            text = text.replace(f"`{BUNDLE_ZIP}`", BUNDLE_LINK)
+        page.write_text(text, "utf-8")
 
 
 def _own_or_shipped(course: Course, name: str) -> Path:

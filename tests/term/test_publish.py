@@ -136,6 +136,7 @@ def test_only_the_course_as_it_stands_is_staged(course, tmp_path):
     staged = (stage / "exercises/quiz/quiz.ipynb").read_text()
     assert not [text for text in PRIVATE if text in staged]
     assert not any("](../exercises/" in page.read_text() for page in stage.glob("book/*.md"))
+    assert 'href="../clustering-course.zip"' in (stage / "book/for-students.md").read_text()
 
 
 def test_a_folder_with_other_files_is_left_alone(course):
