@@ -63,8 +63,10 @@ def on(panel: int) -> dict[str, str]:
 def equal_axes(figure: go.Figure, X: ArrayLike | None = None, panel: int = 1) -> None:
     """Make a panel a map: one scale on both axes, no ticks, and fixed limits around X if given."""
     x, y = figure.layout[f"xaxis{panel}"], figure.layout[f"yaxis{panel}"]
-    x.update(visible=False)
-    y.update(visible=False, scaleanchor=on(panel)["xaxis"])
+    # Without frames, two maps side by side read as one.
+    frame = {"visible": len([*figure.select_xaxes()]) > 1, "mirror": True, "linecolor": "#cccccc"}
+    x.update(frame, ticks="", showticklabels=False)
+    y.update(frame, ticks="", showticklabels=False, scaleanchor=on(panel)["xaxis"])
     if X is not None:
         low, high = np.min(X, axis=0), np.max(X, axis=0)
         margin = 0.05 * (high - low)

@@ -142,6 +142,12 @@ def test_a_deck_has_its_chapters_figures_and_quizzes(visit, name):
         check(page.locator(f"section.present {widget}"))
 
 
+def test_the_dark_theme_puts_no_border_round_a_slider(visit):
+    page = visit("book/index.html")
+    page.evaluate("document.documentElement.dataset.theme = 'dark'")
+    expect(page.locator(".text_html:has(.interactive)")).to_have_css("padding", "0px")
+
+
 def test_search_finds_a_section(visit):
     page = visit("search.html?q=gap+statistic")
     page.wait_for_selector("#search-results a[href*='04-choosing-k.html']")
