@@ -9,13 +9,14 @@ from tqdm import tqdm
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.fingerprint import edition, fingerprint
+from autograder.jobs import Graded, Job
+from autograder.master import load_masters
 from autograder.recording import Recorder, apply_late_penalties
 from autograder.reports.class_report import write_class_report
+from autograder.reports.standing import standings
 from autograder.results import Result, Status
 from autograder.settings import Setting
 from autograder.storing import sole_writer, store
-from autograder.submission import Graded, Job, grader_for
-from autograder.workers import run_jobs
 
 
 @dataclass
@@ -36,7 +37,7 @@ def grade_class(
 ) -> Run:
     with sole_writer(course), course.gradebook() as gradebook:
         jobs = class_jobs(course, assignment, setting or Setting.of(course))
-        masters = grader_for(next(iter(jobs))).masters
+        masters = load_masters(course, assignment)
         recorder = Recorder(course, gradebook, assignment, masters)
         # A new due date or late policy changes feedback, though no test's result.
         current = recorder.recorded() - set(apply_late_penalties(course, gradebook, assignment))
@@ -49,12 +50,22 @@ def grade_class(
                 results[student] = result
             else:
                 stale[job] = digest
-        for job, graded in with_progress(run_jobs(list(stale), workers, scheduler), len(stale)):
+        for job, graded in _graded(list(stale), workers, scheduler):
             graded.result.fingerprint = stale[job]
             store(course, recorder, masters, jobs[job], graded)
             results[jobs[job]] = graded.result
-        report = write_class_report(course, assignment)
+        everyone = standings(course, gradebook, assignment, results)
+        report = write_class_report(course, assignment, everyone)
     return Run(dict(sorted(results.items())), [jobs[job] for job in stale], report)
+
+
+def _graded(
+    jobs: list[Job], workers: int | None, scheduler: str | None
+) -> Iterator[tuple[Job, Graded]]:
+    if jobs:  # or the judge's imports would be a quarter of the run
+        from autograder.workers import run_jobs
+
+        yield from with_progress(run_jobs(jobs, workers, scheduler), len(jobs))
 
 
 def class_jobs(course: Course, assignment: str, setting: Setting) -> dict[Job, str]:

@@ -10,9 +10,9 @@ from autograder.course import Course
 from autograder.fingerprint import edition
 from autograder.intake.reading import Unreadable, read_cells
 from autograder.intake.recognise import Recogniser
+from autograder.jobs import Job
 from autograder.results import Result, Status
 from autograder.settings import Setting
-from autograder.submission import Job
 from autograder.workers import run_jobs
 
 Report = dict[str, Any]

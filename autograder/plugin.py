@@ -9,10 +9,11 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.fingerprint import edition, fingerprint
+from autograder.jobs import Graded, Job
 from autograder.recording import Recorder
 from autograder.settings import Setting
 from autograder.storing import sole_writer, store
-from autograder.submission import Graded, Job, grader_for
+from autograder.submission import grader_for
 from autograder.workers import run_jobs
 
 # nbgrader asks for an assignment's notebooks one by one, but they are graded together.

@@ -4,6 +4,7 @@ import copy
 import logging
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbgrader.apps.api import NbGraderAPI
@@ -11,10 +12,11 @@ from nbgrader.apps.api import NbGraderAPI
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.fingerprint import edition
-from autograder.master import Master, load_masters
+from autograder.intake.deadlines import extensions_set_aside
+from autograder.jobs import Job
+from autograder.master import Master, Role, load_masters
 from autograder.results import Status
 from autograder.settings import Setting
-from autograder.submission import Job
 from autograder.workers import run_jobs
 
 
@@ -29,12 +31,33 @@ def release(
     if exchange := config.Exchange.get("root"):
         Path(exchange).mkdir(parents=True, exist_ok=True)
     nbgrader = NbGraderAPI(config=config, log_level=logging.ERROR)
-    for step in (nbgrader.generate_assignment, nbgrader.release_assignment):
-        outcome = step(assignment)
-        if not outcome["success"]:
-            cause = outcome["log"].strip() or outcome["error"]
-            raise CourseError(f"nbgrader could not release {assignment}:\n{cause}")
+    with extensions_set_aside(course, assignment):
+        _require_same_cells(course, assignment, masters)
+        _require_success(nbgrader.generate_assignment(assignment), assignment)
+    _require_success(nbgrader.release_assignment(assignment), assignment)
     return warnings
+
+
+def _require_success(outcome: dict[str, Any], assignment: str) -> None:
+    if not outcome["success"]:
+        cause = outcome["log"].strip() or outcome["error"]
+        raise CourseError(f"nbgrader could not release {assignment}:\n{cause}")
+
+
+def _require_same_cells(course: Course, assignment: str, masters: list[Master]) -> None:
+    """nbgrader refuses too, but with a traceback, and after removing the students' copy."""
+    with course.gradebook() as gradebook:
+        graded = [a for a in gradebook.assignments if a.name == assignment and a.num_submissions]
+        if not graded:
+            return
+        before = {(n.name, cell.name) for n in graded[0].notebooks for cell in n.source_cells}
+    now = {(m.name, c.grade_id) for m in masters for c in m.cells if c.role is not Role.FREE}
+    if differing := sorted({str(name) for _, name in before ^ now}):
+        raise CourseError(
+            f"Work on {assignment} is already graded, so its nbgrader cells can't be added, "
+            f"removed or renamed: {', '.join(differing)}. Restore them, or release the new version "
+            "under another name. To drop a question, set its points to 0."
+        )
 
 
 def _validate(course: Course, masters: list[Master], setting: Setting) -> list[str]:

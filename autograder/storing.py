@@ -19,13 +19,14 @@ from nbgrader.utils import parse_utc
 from autograder.course import Course
 from autograder.intake.folder import files_in
 from autograder.intake.reading import Unreadable, read_cells
+from autograder.jobs import Graded
 from autograder.master import Master, Role
 from autograder.recording import Recorder
 from autograder.reports.feedback import write_feedback
 from autograder.reports.inert import make_inert
 from autograder.reports.rubric import add_rubrics
+from autograder.reports.standing import standing_of
 from autograder.results import RESULT_FILE, Result
-from autograder.submission import Graded
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 LARGEST_PICTURE = 10 * 2**20
@@ -74,7 +75,7 @@ def store(
         _write(folder / "timestamp.txt", (submitted / "timestamp.txt").read_bytes())
     for source in (submitted, masters[0].path.parent):
         _copy_pictures(source, folder)
-    write_feedback(course, assignment, student, graded.notebooks, result, submission)
+    write_feedback(course, assignment, standing_of(submission, result), graded.notebooks)
     _write(folder / RESULT_FILE, result.to_json().encode())
 
 

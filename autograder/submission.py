@@ -7,17 +7,15 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from unittest.mock import patch
-
-from nbformat import NotebookNode
 
 from autograder.course import Course
 from autograder.intake.folder import Intake, files_in, is_notebook_name, take_in
 from autograder.intake.recognise import Recogniser
 from autograder.intake.repair import repair
+from autograder.jobs import Graded, Job, failed
 from autograder.judge.connection import Clock, GraderFailure, NoSandbox, TooSlow
 from autograder.judge.notebook import as_notebook, judge_notebook
 from autograder.master import Master, load_masters
@@ -27,23 +25,6 @@ from autograder.settings import Setting
 
 # Test cells share the process's working directory and output streams.
 ONE_AT_A_TIME = threading.Lock()
-
-
-@dataclass
-class Graded:
-    result: Result
-    notebooks: dict[str, NotebookNode] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Job:
-    """All that a worker needs, given that it sees the same folders."""
-
-    root: Path
-    assignment: str
-    setting: Setting
-    handed_in: Path  # a student's folder, or one loose notebook
-    edition: str = ""  # of the tests, so that a long-lived worker notices a change
 
 
 def grade(job: Job) -> Graded:
@@ -64,11 +45,6 @@ def grade(job: Job) -> Graded:
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         return failed(f"{error!r} in {Path(place.filename).name}, line {place.lineno}")
-
-
-def failed(cause: str) -> Graded:
-    message = "The grader failed on this submission, which is no mark against it."
-    return Graded(Result(Status.ERROR, message, attention=[f"Cause: {cause}."]))
 
 
 class Grader:

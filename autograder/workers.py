@@ -14,8 +14,9 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from autograder.errors import CourseError
+from autograder.jobs import Graded, Job, failed
 from autograder.judge.server import warm_server
-from autograder.submission import Graded, Job, failed, grade, grader_for
+from autograder.submission import grade, grader_for
 
 Finished = Iterator[tuple[Job, Graded]]
 

@@ -3,7 +3,6 @@ from pathlib import Path
 import click
 
 from autograder.course import Course
-from autograder.errors import CourseError
 
 
 @click.command()
@@ -24,18 +23,17 @@ def feedback(assignment: str, archive: Path | None, release: bool) -> None:
 
     Run it after marking in Formgrader, or after changing a due date or an extension.
     """
-    from autograder.reports.class_report import write_class_report
-    from autograder.reports.delivery import refresh_feedback, release_feedback, zip_feedback
+    from autograder.reports.delivery import refresh, release_feedback, zip_feedback
     from autograder.reports.export import grade_table
     from autograder.reports.lms_import import unfinished
 
     course = Course.here()
     course.source(assignment)
-    pages = refresh_feedback(course, assignment)
-    if not pages:
-        raise CourseError(f"Nothing is graded yet. Run `course grade {assignment}` first.")
-    click.echo(f"Wrote {len(pages)} pages under {course.directory.feedback_directory}/.")
-    click.echo(f"Class report: {write_class_report(course, assignment)}")
+    refreshed = refresh(course, assignment)
+    pages = refreshed.pages
+    count = "1 page" if len(pages) == 1 else f"{len(pages)} pages"
+    click.echo(f"Wrote {count} under {course.directory.feedback_directory}/.")
+    click.echo(f"Class report: {refreshed.report}")
     for note in unfinished(grade_table(course, [assignment]), "with no final mark"):
         click.echo(note)
     if archive:

@@ -31,7 +31,8 @@ def grade(
     course = Course.here()
     course.source(assignment)
     setting = Setting.of(course, timeout, sandbox)
-    if not scheduler:
+    is_first_run = not (course.root / "reports" / f"{assignment}.html").exists()
+    if (is_first_run or force) and not scheduler:  # a later run may find nothing to grade
         warm_server(setting.confinement)  # warms up during the imports below
     from autograder.grading import grade_class
     from autograder.results import Status

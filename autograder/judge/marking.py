@@ -92,7 +92,8 @@ def _explain(error: BaseException, statement: Statement, visible: bool, cell: Ma
     modules = {frame.f_globals.get("__name__", "") for frame in frames}
     in_checks = any(m.startswith("autograder.") and not m.startswith(__package__) for m in modules)
     if isinstance(error, CourseError | ImportError | SyntaxError | MemoryError) or in_checks:
-        raise GraderFailure(f"the test {cell.grade_id} broke: {error!r}") from error
+        cause = error.format_message() if isinstance(error, CourseError) else repr(error)
+        raise GraderFailure(f"the test {cell.grade_id} broke: {cause}") from error
     # An assert's own message is written for students; a library's would show the expected value.
     is_own_assert = isinstance(error, AssertionError) and frames[-1].f_code.co_filename == FILENAME
     detail = str(error).strip()[:1000] if visible or is_own_assert else ""

@@ -36,33 +36,36 @@ class Mistake:
         return self.example.message.split("\n\n")[:2][-1]
 
 
-def write_class_report(course: Course, assignment: str) -> Path:
-    with course.gradebook() as gradebook:
-        everyone = standings(course, gradebook, assignment)
-        graded = [standing for standing in everyone if standing.marks]
-        points = {q: p for standing in graded for q, p in standing.points.items()}
-        # Totals are comparable only over the questions that are marked for everyone.
-        settled = [q for q in points if all(s.marks.get(q) is not None for s in graded)]
-        totals = [sum(s.marks[q] or 0.0 for q in settled) for s in graded] if settled else []
-        out_of = sum(points[q] for q in settled)
-        page = render_page(
-            "class_report.html",
-            course,
-            assignment=assignment,
-            everyone=everyone,
-            statuses=Counter(standing.status for standing in everyone),
-            graded=len(graded),
-            possible=sum(points.values()),
-            out_of=out_of,
-            mean=fmean(totals) if totals else None,
-            median=median(totals) if totals else None,
-            histogram=_histogram(totals, out_of),
-            difficulties=[_difficulty(q, points[q], graded) for q in points],
-            mistakes=_mistakes(graded)[:MISTAKES_SHOWN],
-            concerned=sum(bool(standing.concerns) for standing in everyone),
-            concerns=_concerns(everyone),
-            unplaced=Ledger.load(course, assignment).unplaced,
-        )
+def write_class_report(
+    course: Course, assignment: str, everyone: list[Standing] | None = None
+) -> Path:
+    if everyone is None:
+        with course.gradebook() as gradebook:
+            return write_class_report(course, assignment, standings(course, gradebook, assignment))
+    graded = [standing for standing in everyone if standing.marks]
+    points = {q: p for standing in graded for q, p in standing.points.items()}
+    # Totals are comparable only over the questions that are marked for everyone.
+    settled = [q for q in points if all(s.marks.get(q) is not None for s in graded)]
+    totals = [sum(s.marks[q] or 0.0 for q in settled) for s in graded] if settled else []
+    out_of = sum(points[q] for q in settled)
+    page = render_page(
+        "class_report.html",
+        course,
+        assignment=assignment,
+        everyone=everyone,
+        statuses=Counter(standing.status for standing in everyone),
+        graded=len(graded),
+        possible=sum(points.values()),
+        out_of=out_of,
+        mean=fmean(totals) if totals else None,
+        median=median(totals) if totals else None,
+        histogram=_histogram(totals, out_of),
+        difficulties=[_difficulty(q, points[q], graded) for q in points],
+        mistakes=_mistakes(graded)[:MISTAKES_SHOWN],
+        concerned=sum(bool(standing.concerns) for standing in everyone),
+        concerns=_concerns(everyone),
+        unplaced=Ledger.load(course, assignment).unplaced,
+    )
     path = course.root / "reports" / f"{assignment}.html"
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(page)

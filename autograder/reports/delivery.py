@@ -1,11 +1,11 @@
 """Bring the feedback pages up to date with the gradebook, and hand them back."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from nbformat import NotebookNode
 from nbformat.v4 import nbjson
-from nbgrader.api import SubmittedAssignment
 
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -13,29 +13,39 @@ from autograder.intake.deadlines import released_assignment
 from autograder.intake.exchange import run_exchange
 from autograder.intake.ledger import Ledger
 from autograder.recording import apply_late_penalties
+from autograder.reports.class_report import write_class_report
 from autograder.reports.feedback import came_by_exchange, write_feedback
-from autograder.reports.standing import current_result
-from autograder.results import Status
+from autograder.reports.standing import Standing, standings
+
+
+@dataclass
+class Refreshed:
+    pages: dict[str, Path]  # of each student whose work on file has been graded
+    report: Path
+    everyone: list[Standing]
+
+
+def refresh(course: Course, assignment: str) -> Refreshed:
+    """Rewrites the pages and the class report with the marks and penalties as they stand."""
+    with course.gradebook() as gradebook:
+        released_assignment(gradebook, assignment)
+        apply_late_penalties(course, gradebook, assignment)
+        everyone = standings(course, gradebook, assignment)
+        if not (graded := [standing for standing in everyone if standing.result]):
+            raise CourseError(f"No grading is up to date. Run `course grade {assignment}` first.")
+        pages = {each.student.id: refresh_page(course, assignment, each) for each in graded}
+        return Refreshed(pages, write_class_report(course, assignment, everyone), everyone)
 
 
 def refresh_feedback(course: Course, assignment: str) -> dict[str, Path]:
-    """Each student's page, rewritten with the marks, comments and penalties as they stand."""
-    with course.gradebook() as gradebook:
-        record = released_assignment(gradebook, assignment)
-        apply_late_penalties(course, gradebook, assignment)
-        pages = {s.student_id: refresh_page(course, assignment, s) for s in record.submissions}
-    return {student: page for student, page in sorted(pages.items()) if page}
+    return refresh(course, assignment).pages
 
 
-def refresh_page(course: Course, assignment: str, submission: SubmittedAssignment) -> Path | None:
-    """None if the work now on file has not been graded."""
-    student = submission.student_id
-    if not (result := current_result(course, assignment, student)):
-        return None
-    folder = course.autograded(student, assignment)
-    names = result.notebooks if result.status == Status.GRADED else {}
-    notebooks = {name: _read(folder / f"{name}.ipynb") for name in names}
-    return write_feedback(course, assignment, student, notebooks, result, submission)[0]
+def refresh_page(course: Course, assignment: str, standing: Standing) -> Path:
+    assert standing.result
+    folder = course.autograded(standing.student.id, assignment)
+    notebooks = {name: _read(folder / f"{name}.ipynb") for name in standing.result.notebooks}
+    return write_feedback(course, assignment, standing, notebooks)
 
 
 def _read(path: Path) -> NotebookNode:

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbgrader.api import SubmittedAssignment
 
 from autograder.course import Course
 from autograder.intake.attempts import EXCHANGE_SECRET, TIMESTAMP
 from autograder.intake.placing import HANDED_IN_AS
 from autograder.master import EXPERIMENT
-from autograder.reports.marks import Question, comments_on
 from autograder.reports.pages import render_page
 from autograder.reports.rubric import grade_id, is_for_markers
-from autograder.reports.standing import Standing, outcome, standing_of
-from autograder.results import CellResult, Result
+from autograder.reports.standing import Standing, outcome
+from autograder.results import CellResult
 
 # nbgrader's exchange needs these beside the page to deliver it.
 EXCHANGE_FILES = (TIMESTAMP, EXCHANGE_SECRET)
@@ -43,14 +41,9 @@ class Card:
 
 
 def write_feedback(
-    course: Course,
-    assignment: str,
-    student: str,
-    notebooks: dict[str, NotebookNode],
-    result: Result,
-    submission: SubmittedAssignment,
-) -> list[Path]:
-    page = _page(course, assignment, notebooks, standing_of(submission, result))
+    course: Course, assignment: str, standing: Standing, notebooks: dict[str, NotebookNode]
+) -> Path:
+    page, student = _page(course, assignment, notebooks, standing), standing.student.id
     submitted, folder = course.submitted(student, assignment), course.feedback(student, assignment)
     folder.mkdir(parents=True, exist_ok=True)
     for old in folder.iterdir():
@@ -66,7 +59,7 @@ def write_feedback(
     paths = [folder / f"{name}.html" for name in names]
     for path in paths:
         path.write_bytes(page)
-    return paths
+    return paths[0]
 
 
 def came_by_exchange(folder: Path) -> bool:
@@ -83,12 +76,10 @@ def _students_own_names(submitted: Path) -> list[str]:
 def _page(
     course: Course, assignment: str, notebooks: dict[str, NotebookNode], standing: Standing
 ) -> bytes:
-    assert standing.submission
-    comments = comments_on(standing.submission)
     cards: list[Card] = []
     other_cells: list[NotebookNode] = []
     for name, notebook in notebooks.items() if standing.points else ():
-        found, rest = _sort_cells(name, notebook, standing, comments)
+        found, rest = _sort_cells(name, notebook, standing)
         cards += found
         other_cells += rest
     return render_page(
@@ -104,7 +95,7 @@ def _page(
 
 
 def _sort_cells(
-    title: str, notebook: NotebookNode, standing: Standing, comments: dict[Question, str]
+    title: str, notebook: NotebookNode, standing: Standing
 ) -> tuple[list[Card], list[NotebookNode]]:
     """A card for each question, with the answers that lead up to it, and the other work.
 
@@ -112,6 +103,7 @@ def _sort_cells(
     """
 
     def comments_for(cells: list[NotebookNode]) -> list[str]:
+        comments = standing.recorded.comments
         questions = dict.fromkeys((title, grade_id(cell)) for cell in cells)
         return [comments[question] for question in questions if question in comments]
 

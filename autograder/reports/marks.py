@@ -18,6 +18,7 @@ class Marks:
     given: dict[Question, float | None] = field(default_factory=dict)  # None awaits a marker
     by_hand: dict[Question, float] = field(default_factory=dict)  # without extra credit
     penalties: dict[str, float] = field(default_factory=dict)  # by notebook
+    comments: dict[Question, str] = field(default_factory=dict)  # the markers'
 
 
 def _for_each_cell(table: Any, *columns: Any) -> Select[Any]:
@@ -42,35 +43,38 @@ def _for_each_cell(table: Any, *columns: Any) -> Select[Any]:
 _GRADES = _for_each_cell(
     api.Grade.__table__, "auto_score", "manual_score", "extra_credit", "needs_manual_grade"
 )
+_COMMENTS = _for_each_cell(api.Comment.__table__, "manual_comment").where(
+    api.Comment.__table__.c.manual_comment != ""
+)
 _IS_ONE = api.SubmittedNotebook.__table__.c.assignment_id == bindparam("id")
-_GRADES_OF_ONE = _GRADES.where(_IS_ONE)
-_GRADES_OF_ALL = _GRADES.where(api.Notebook.__table__.c.assignment_id == bindparam("id"))
-_COMMENTS_OF_ONE = _for_each_cell(api.Comment.__table__, "manual_comment").where(_IS_ONE)
+_IS_IN_CLASS = api.Notebook.__table__.c.assignment_id == bindparam("id")
+_OF_ONE = _GRADES.where(_IS_ONE), _COMMENTS.where(_IS_ONE)
+_OF_CLASS = _GRADES.where(_IS_IN_CLASS), _COMMENTS.where(_IS_IN_CLASS)
 
 
-def class_marks(session: Session, assignment: api.Assignment) -> dict[str, Marks]:
+def points_of(assignment: api.Assignment) -> dict[Question, float]:
+    return {
+        (notebook.name, cell.name): cell.max_score
+        for notebook in assignment.notebooks
+        for cell in (*notebook.grade_cells, *notebook.task_cells)
+    }
+
+
+def class_marks(assignment: api.Assignment) -> dict[str, Marks]:
     """By the id of the submission."""
-    return _marks(session.execute(_GRADES_OF_ALL, {"id": assignment.id}))
+    return _marks(_OF_CLASS, assignment)
 
 
 def marks_of(submission: api.SubmittedAssignment) -> Marks:
-    return _marks(_rows(_GRADES_OF_ONE, submission))[submission.id]
+    return _marks(_OF_ONE, submission)[submission.id]
 
 
-def comments_on(submission: api.SubmittedAssignment) -> dict[Question, str]:
-    rows = _rows(_COMMENTS_OF_ONE, submission)
-    return {(row.notebook, row.grade_id): row.manual_comment for row in rows if row.manual_comment}
-
-
-def _rows(query: Select[Any], submission: api.SubmittedAssignment) -> Any:
-    session = Session.object_session(submission)
+def _marks(queries: tuple[Select[Any], ...], owner: Any) -> dict[str, Marks]:
+    session = Session.object_session(owner)
     assert session
-    return session.execute(query, {"id": submission.id})
-
-
-def _marks(rows: Any) -> dict[str, Marks]:
+    grades, comments = (session.execute(query, {"id": owner.id}).all() for query in queries)
     found: dict[str, Marks] = defaultdict(Marks)
-    for submission, penalty, notebook, grade_id, automatic, manual, extra, unmarked in rows:
+    for submission, penalty, notebook, grade_id, automatic, manual, extra, unmarked in grades:
         marks, question = found[submission], (notebook, grade_id)
         # nbgrader's own `score` reads an unmarked answer as 0.
         given = automatic if manual is None else manual
@@ -78,4 +82,6 @@ def _marks(rows: Any) -> dict[str, Marks]:
         marks.penalties[notebook] = penalty or 0.0
         if manual is not None:
             marks.by_hand[question] = manual
+    for submission, _, notebook, grade_id, comment in comments:
+        found[submission].comments[notebook, grade_id] = comment
     return found

@@ -12,6 +12,8 @@ from autograder.course import Course
 from autograder.recording import apply_late_penalties
 from autograder.reports.delivery import refresh_page
 from autograder.reports.export import as_csv, grade_table
+from autograder.reports.marks import points_of
+from autograder.reports.standing import current_result, standing_of
 
 
 class FeedbackExporter(Exporter):
@@ -33,9 +35,12 @@ class FeedbackExporter(Exporter):
             if assignment not in self.penalised:
                 apply_late_penalties(course, gradebook, assignment)
                 self.penalised.add(assignment)
-            submission = gradebook.find_submission(assignment, about["student"])
-            if not (path := refresh_page(course, assignment, submission)):
+            student = about["student"]
+            submission = gradebook.find_submission(assignment, student)
+            result = current_result(course, assignment, student, points_of(submission.assignment))
+            if not result:
                 raise ValueError(f"{filename} is out of date. Run `course grade` first.")
+            path = refresh_page(course, assignment, standing_of(submission, result))
         page = path.read_text(encoding="utf-8")
         return page, {**resources, "output_extension": self.file_extension}
 

@@ -1,5 +1,6 @@
 """Where each student stands on an assignment, and whether the total is final."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -10,13 +11,14 @@ from autograder.course import Course
 from autograder.fingerprint import fingerprint
 from autograder.intake.deadlines import released_assignment
 from autograder.intake.ledger import Ledger
-from autograder.reports.marks import Marks, Question, class_marks, marks_of
+from autograder.reports.marks import Marks, Question, class_marks, marks_of, points_of
 from autograder.results import Result, Status
 
 FINAL = "final"
 AWAITING_MARKS = "awaiting-marks"
 NOT_GRADED = "not-graded"
 NOT_SUBMITTED = "not-submitted"
+OUT_OF_DATE = "Handed in or changed since the last grading, or the points have changed."
 
 
 @dataclass
@@ -31,18 +33,16 @@ class Standing:
     @cached_property
     def points(self) -> dict[Question, float]:
         """For each question, in the order of the notebooks. Empty for work with no score."""
-        if not self.result or self.result.status != Status.GRADED:
-            return {}
-        return {
-            (notebook, grade_id): cell.max_score
-            for notebook, cells in self.result.notebooks.items()
-            for grade_id, cell in cells.items()
-        }
+        return _points(self.result) if self.result else {}
 
     @cached_property
     def marks(self) -> dict[Question, float | None]:
-        """None awaits a marker."""
-        return {question: self.recorded.given.get(question) for question in self.points}
+        """None awaits a marker, as a question that is worth nothing never does."""
+        given = self.recorded.given
+        return {
+            question: given.get(question) if points else given.get(question) or 0.0
+            for question, points in self.points.items()
+        }
 
     @cached_property
     def status(self) -> str:
@@ -77,8 +77,7 @@ class Standing:
     def concerns(self) -> list[str]:
         """Why a person should look at this submission."""
         if not self.result:
-            waiting = ["Handed in or changed since the last grading."] if self.handed_in else []
-            return waiting + self.remarks
+            return [OUT_OF_DATE, *self.remarks] if self.handed_in else self.remarks
         too_high = [
             f"The mark given by hand for {question[1]} is more than its {points:g} points."
             for question, points in self.points.items()
@@ -88,20 +87,29 @@ class Standing:
         return [*cause, *self.result.attention, *too_high, *self.remarks]
 
 
-def standings(course: Course, gradebook: Gradebook, assignment: str) -> list[Standing]:
-    """Everyone who is enrolled or handed something in, in order of id."""
+def standings(
+    course: Course,
+    gradebook: Gradebook,
+    assignment: str,
+    results: Mapping[str, Result] | None = None,
+) -> list[Standing]:
+    """Everyone who is enrolled or handed something in, in order of id.
+
+    A caller that has just made or verified the `results` saves their being read again.
+    """
     record = released_assignment(gradebook, assignment)
     handed_in = set(course.submitters(assignment))
     students = {student.id: student for student in gradebook.students}
     submissions = {submission.student_id: submission for submission in record.submissions}
-    marks = class_marks(gradebook.db, record)
+    marks, points = class_marks(record), points_of(record)
     receipts = Ledger.load(course, assignment).receipts
     found = []
     for name in sorted({*students, *handed_in}):
         student, submission = students.get(name) or Student(id=name), submissions.get(name)
         standing = Standing(student, submission, handed_in=name in handed_in)
         if standing.handed_in and submission:
-            standing.result = current_result(course, assignment, name)
+            known = results.get(name) if results else None
+            standing.result = known or current_result(course, assignment, name, points)
             standing.recorded = marks[submission.id]
         if standing.handed_in and name in receipts:
             standing.remarks = receipts[name].remarks
@@ -113,13 +121,24 @@ def standing_of(submission: SubmittedAssignment, result: Result) -> Standing:
     return Standing(submission.student, submission, result, marks_of(submission))
 
 
-def current_result(course: Course, assignment: str, student: str) -> Result | None:
-    """The stored result, unless the student's files have changed since."""
-    if result := Result.load(course.autograded(student, assignment)):
-        edition = result.fingerprint.partition(":")[0]
-        if fingerprint(course.submitted(student, assignment), edition) == result.fingerprint:
-            return result
-    return None
+def current_result(
+    course: Course, assignment: str, student: str, points: dict[Question, float]
+) -> Result | None:
+    """The stored result, unless the student's files or the questions' points have changed since."""
+    result = Result.load(course.autograded(student, assignment))
+    if not result or (result.status == Status.GRADED and _points(result) != points):
+        return None
+    edition = result.fingerprint.partition(":")[0]
+    stands = fingerprint(course.submitted(student, assignment), edition) == result.fingerprint
+    return result if stands else None
+
+
+def _points(result: Result) -> dict[Question, float]:
+    return {
+        (notebook, grade_id): cell.max_score
+        for notebook, cells in result.notebooks.items()
+        for grade_id, cell in cells.items()
+    }
 
 
 def outcome(mark: float | None, points: float) -> str:

@@ -12,10 +12,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from autograder import samples
 from autograder.course import Course
 from autograder.creation import create_course
+from autograder.jobs import Job
 from autograder.master import load_masters
 from autograder.release import release
 from autograder.settings import Setting
-from autograder.submission import Job, grade
+from autograder.submission import grade
 from tests.term.helpers import cell, configure
 
 PS1 = "ps1"

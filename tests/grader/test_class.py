@@ -10,7 +10,9 @@ import time
 import psutil
 import pytest
 
+from autograder.errors import CourseError
 from autograder.grading import grade_class
+from autograder.release import release
 from autograder.reports.export import grade_table
 from autograder.samples import solved
 from tests.grader.helpers import (
@@ -68,6 +70,26 @@ def test_a_mended_test_regrades_everyone_and_keeps_the_markers_work(course):
     with course.gradebook() as gradebook:
         assert gradebook.find_grade("test_double", PS1, PS1, "sample-001").score == 1.5
         assert gradebook.find_comment("double", PS1, PS1, "sample-001").comment == "Nearly."
+
+
+def test_totals_are_withheld_from_a_change_of_points_until_the_regrade(course):
+    hand_in_class(course, 1)
+    grade_class(course, PS1)
+    dearer = hidden_test("squares", "", "assert squares(1) == [0]", 15)
+    write_assignment(course, PS1, [*ps1_cells()[:-1], dearer])
+    release(course, PS1, validate=False)
+    assert exported(course) == {"sample-000": ""}
+    grade_class(course, PS1)
+    assert exported(course) == {"sample-000": 20}
+
+
+def test_a_graded_assignment_is_not_released_with_new_cells(course):
+    hand_in_class(course, 1)
+    grade_class(course, PS1)
+    write_assignment(course, PS1, [*ps1_cells(), hidden_test("more", "", "assert True", 1)])
+    with pytest.raises(CourseError, match="already graded.*: test_more. Restore"):
+        release(course, PS1, validate=False)
+    assert (course.released(PS1) / "ps1.ipynb").is_file()
 
 
 def test_an_unreadable_new_version_leaves_no_stale_score(course):

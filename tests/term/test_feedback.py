@@ -11,6 +11,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from autograder.reports.inert import make_inert
 from autograder.results import RESULT_FILE, CellResult, Result
+from tests.grader.helpers import hand_in
 from tests.term import helpers
 from tests.term.helpers import PIXEL, PRIVATE, QUIZ, SCRIPTS, mark, nbgrader, page, run, words
 
@@ -35,6 +36,15 @@ def test_the_page_follows_the_marking(graded):
     assert "Say <b>why</b>." in words(soup) and "not your final mark" not in words(soup)
     assert "return 0.5 * x" in words(soup) and "A sample essay." in words(soup)
     assert soup.select_one("img")["src"].endswith(PIXEL)
+
+
+def test_an_essay_that_is_worth_nothing_awaits_no_marker(course):
+    master = nbformat.read(path := course.source(QUIZ) / "quiz.ipynb", 4)
+    master.cells[-1].metadata.nbgrader.points = 0
+    nbformat.write(master, path)
+    hand_in(course, "sample", helpers.answers(course), "quiz.ipynb", QUIZ)
+    run(course, "grade", QUIZ)
+    assert words(page(course, "sample").select_one(".total")) == "7 / 7"
 
 
 def test_unreadable_work_is_told_why_and_given_no_mark(graded_once):
