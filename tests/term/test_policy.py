@@ -3,6 +3,7 @@
 import pytest
 
 from autograder.intake.lateness import DailyPenalty
+from autograder.release import release
 from tests.term.helpers import QUIZ, answers, collect, exported, mark, run, write_master
 
 
@@ -87,6 +88,30 @@ def test_mending_a_test_and_its_points_loses_no_manual_mark_or_extension(graded)
     }
     assert rows["sample-01"]["max_score"] == "20"
     assert "A sample comment." in (graded.feedback("sample-01", QUIZ) / "quiz.html").read_text()
+
+
+def test_new_points_withdraw_the_totals_until_the_regrade(graded):
+    mark(graded, "sample-01", 3)
+    write_master(graded, double_points=12)
+    release(graded, QUIZ, validate=False)
+    row = exported(graded)["sample-01"]
+    assert (row["status"], row["score"], row["max_score"]) == ("not-graded", "", "20")
+
+
+@pytest.mark.parametrize("released_before", [False, True])
+def test_an_early_extension_neither_blocks_a_release_nor_is_lost(course, released_before):
+    if not released_before:
+        (course.root / "gradebook.db").unlink()
+    (course.root / "roster.csv").write_text("id\ns1\n")
+    run(course, "roster", "roster.csv")
+    run(course, "due", QUIZ, "2027-03-01 17:00")
+    run(course, "extend", QUIZ, "s1", "--days", 2)
+    write_master(course, essay=False)
+    release(course, QUIZ, validate=False)
+    row = exported(course, "-a", QUIZ)["s1"]
+    assert (row["duedate"], row["max_score"]) == ("2027-03-03 22:00:00 UTC", "7")
+    with course.gradebook() as gradebook:
+        assert len(gradebook.find_submission_notebook(QUIZ, QUIZ, "s1").grades) == 2
 
 
 def test_a_dropped_assignment_keeps_its_grades(graded):
