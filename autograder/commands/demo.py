@@ -21,8 +21,7 @@ def demo(folder: Path | None) -> None:
     from autograder.intake.collect import collect_from_exchange
     from autograder.judge.connection import NoSandbox
     from autograder.release import release
-    from autograder.reports.class_report import write_class_report
-    from autograder.reports.delivery import refresh_feedback
+    from autograder.reports.delivery import refresh
     from autograder.reports.export import grade_table
     from autograder.settings import Setting
 
@@ -40,7 +39,7 @@ def demo(folder: Path | None) -> None:
     click.echo(f"Grading {len(stories)} sample submissions, and entering sample marks for essays\n")
     grade_class(course, name, setting)
     term.mark_essays(course)
-    pages = refresh_feedback(course, name)
+    refreshed = refresh(course, name)
     table = grade_table(course, [name]).astype(object).fillna("")
     rows = [
         (row.student_id, stories[row.student_id], row.score, row.max_score, row.status)
@@ -50,5 +49,5 @@ def demo(folder: Path | None) -> None:
     book = MATERIAL / "_build" / "html" / "index.html"
     unbuilt = f"to build it, run `course publish public` in {course.root}"
     click.echo(f"\nBook:          {book if book.exists() else unbuilt}")
-    click.echo(f"Feedback page: {pages[term.SHOWCASE]}")
-    click.echo(f"Class report:  {write_class_report(course, name)}")
+    click.echo(f"Feedback page: {refreshed.pages[term.SHOWCASE]}")
+    click.echo(f"Class report:  {refreshed.report}")

@@ -38,16 +38,23 @@ def grade_table(course: Course, assignments: Iterable[str] = ()) -> pd.DataFrame
     return pd.DataFrame(rows, columns=list(columns))
 
 
+def status_table(assignment: str, everyone: Iterable[Standing]) -> pd.DataFrame:
+    """The columns of `grade_table` that say whose work is unfinished or deserves a look."""
+    return pd.DataFrame([_status(standing) for standing in everyone]).assign(assignment=assignment)
+
+
+def _status(standing: Standing) -> dict[str, object]:
+    note = " ".join(standing.concerns) or None
+    return {"student_id": standing.student.id, "status": standing.status, "note": note}
+
+
 def _row(standing: Standing) -> dict[str, object]:
     student = standing.student
-    row = {
-        "student_id": student.id,
+    row = _status(standing) | {
         "last_name": student.last_name,
         "first_name": student.first_name,
         "email": student.email,
-        "status": standing.status,
         "timestamp": standing.timestamp,
-        "note": " ".join(standing.concerns) or None,
     }
     if standing.submission and standing.submission.extension:
         row["duedate"] = standing.submission.duedate

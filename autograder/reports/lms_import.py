@@ -116,7 +116,7 @@ def moodle_file(course: Course, assignments: list[str], worksheet: Roster | None
 def unfinished(grades: pd.DataFrame, what: str = "left empty") -> list[str]:
     """A line for each reason why some totals are empty, and for those that deserve a look."""
     students = defaultdict(list)
-    for row in grades[grades.score.isna() | grades.note.notna()].itertuples():
+    for row in grades[(grades.status != FINAL) | grades.note.notna()].itertuples():
         reason = FLAGGED if row.status == FINAL else f"{what} ({row.status})"
         students[row.assignment, reason].append(row.student_id)
     return [_note(name, ids, reason) for (name, reason), ids in sorted(students.items())]

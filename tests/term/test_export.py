@@ -58,6 +58,14 @@ def test_a_total_that_deserves_a_look_is_pointed_out(graded):
     assert "flagged in the class report: sample-01" in run(graded, "export").stderr
 
 
+def test_feedback_lists_the_same_unfinished_work(graded):
+    mark(graded, "sample-01", 4)
+    run(graded, "extend", QUIZ, "sample-06", "--days", 1)
+    listed = run(graded, "export").stderr.replace("left empty", "with no final mark")
+    lines = set(listed.splitlines())
+    assert len(lines) == 4 and lines < set(run(graded, "feedback", QUIZ).output.splitlines())
+
+
 def test_names_stay_text_in_a_spreadsheet(graded):
     row = exported(graded)["sample-02"]
     assert (row["first_name"], row["last_name"]) == ("'=2+2", "King, Jr.")
