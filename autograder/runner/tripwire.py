@@ -20,7 +20,7 @@ class Tripwire:
     def __init__(self, prefixes: tuple[str, ...]) -> None:
         self.tripped: str | None = None
         self._prefixes = tuple(f"{prefix}." for prefix in prefixes)
-        self._allowed = _allowed_code(prefixes)
+        self._harmless = _harmless_modules(prefixes)
 
     def __enter__(self) -> "Tripwire":
         if self._prefixes:
@@ -38,14 +38,14 @@ class Tripwire:
             threading.settrace(self._previous[1])
 
     def _on_call(self, frame: FrameType, _event: str, _arg: Any) -> None:
-        code = frame.f_code
-        if id(code) in self._allowed:
+        # This runs at every call. Reading `f_code` is slow, as it goes through the audit hook.
+        if (module := frame.f_globals.get("__name__")) in self._harmless:
             return
-        routine = f"{frame.f_globals.get('__name__')}.{code.co_qualname}"
-        if not f"{routine}.".startswith(self._prefixes):
-            self._allowed[id(code)] = code
-        elif self.tripped is None and not _importing(frame):
-            self.tripped = routine
+        if f"{module}.{frame.f_code.co_qualname}.".startswith(self._prefixes):
+            if self.tripped is None and not _importing(frame):
+                self.tripped = f"{module}.{frame.f_code.co_qualname}"
+        elif not any(prefix.startswith(f"{module}.") for prefix in self._prefixes):
+            self._harmless.add(module)
 
 
 def compiled_decoys(
@@ -83,9 +83,9 @@ def _trip(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 
 @cache
-def _allowed_code(_prefixes: tuple[str, ...]) -> dict[int, object]:
-    """Keyed by identity, which is quick to look up; holding the code keeps its id unique."""
-    return {}
+def _harmless_modules(_prefixes: tuple[str, ...]) -> set[str | None]:
+    """Those met so far in which nothing is forbidden."""
+    return set()
 
 
 def _importing(frame: FrameType | None) -> bool:
