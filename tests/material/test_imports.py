@@ -1,29 +1,38 @@
 """Imports run one way, and the declared dependencies are those that are used."""
 
 import ast
+import re
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
+from importlib.util import resolve_name
 
+import nbformat
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from autograder.course import MATERIAL
 
-CLUSTERING = ("autograder.checks", "sklearn", "umap", "hdbscan")
+INTAKE, RUNNER, JUDGE, REPORTS = (
+    f"autograder.{stage}" for stage in ("intake", "runner", "judge", "reports")
+)
+CLUSTERING = ("autograder.checks", "clusterlab", "sklearn", "umap", "hdbscan")
+# What each package may not import, directly or through other modules of ours.
 BARRED = {
-    "book": ("autograder", "nbgrader"),
-    "autograder/intake": (*CLUSTERING, "clusterlab", "autograder.judge", "autograder.reports"),
-    "autograder/runner": (
-        *CLUSTERING,
-        "autograder.intake",
-        "autograder.judge",
-        "autograder.reports",
-    ),
-    "autograder/judge": (*CLUSTERING, "clusterlab", "autograder.reports"),
-    "autograder/reports": (*CLUSTERING, "autograder.judge"),
-    "autograder/checks": ("autograder.reports",),
+    "clusterlab": ("autograder", "nbgrader", "coursebook"),
+    "coursebook": ("autograder", "nbgrader"),
+    INTAKE: (*CLUSTERING, RUNNER, JUDGE, REPORTS),
+    RUNNER: (*CLUSTERING, "autograder"),  # so the warm server can't come to hold a secret
+    JUDGE: (*CLUSTERING, REPORTS),
+    REPORTS: (*CLUSTERING, RUNNER, JUDGE),
+    "autograder.checks": (REPORTS,),
+}
+LIMITS = "autograder.runner.limits"  # constants that every stage shares
+FOR_THE_PATH_ALONE = {
+    ("autograder.runner.sandbox", "autograder"),
+    ("autograder.runner.sandbox", "clusterlab"),
+    ("autograder.fingerprint", "clusterlab"),
 }
 # Used by name in a setting, a command or a notebook, or loaded by another library.
 NOT_IMPORTED = {
@@ -36,20 +45,66 @@ NOT_IMPORTED = {
 }
 
 
-def imports(folder):
-    for path in (MATERIAL / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from ((path.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                yield from ((path.name, f"{node.module}.{alias.name}") for alias in node.names)
+def imported_by(name, path):
+    """Dotted names: `from a import b` gives `a.b`, whether or not `b` is a module."""
+    package = name if path.stem == "__init__" else name.rpartition(".")[0]
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{base}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize(("folder", "barred"), BARRED.items(), ids=BARRED)
-def test_imports_run_one_way(folder, barred):
-    found = list(imports(folder))
-    assert found
-    assert not [(file, module) for file, module in found if module.startswith(barred)]
+PATHS = {
+    ".".join(path.relative_to(folder.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for folder in (
+        MATERIAL / "autograder",
+        MATERIAL / "book/clusterlab",
+        MATERIAL / "book/_ext/coursebook",
+    )
+    for path in folder.rglob("*.py")
+}
+IMPORTS = {name: set(imported_by(name, path)) for name, path in PATHS.items()}
+
+
+def is_within(name, *packages):
+    return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+def reached_from(package):
+    """Every (importer, imported) pair on the way from the package's modules."""
+    pairs, pending = set(), {name for name in IMPORTS if is_within(name, package)}
+    while pending:
+        importer = pending.pop()
+        new = {(importer, name) for name in IMPORTS[importer]} - pairs - FOR_THE_PATH_ALONE
+        pairs |= new
+        pending |= {module for _, name in new for module in IMPORTS if is_within(name, module)}
+    return pairs
+
+
+@pytest.mark.parametrize(("package", "barred"), BARRED.items(), ids=BARRED)
+def test_imports_run_one_way(package, barred):
+    reached = reached_from(package)
+    assert reached
+    outside = [(by, name) for by, name in reached if not is_within(name, package, LIMITS)]
+    assert not [(by, name) for by, name in outside if is_within(name, *barred)]
+
+
+def test_nothing_that_a_student_receives_uses_the_grader_or_the_solutions():
+    texts = {
+        path: path.read_text() for name, path in PATHS.items() if is_within(name, "clusterlab")
+    }
+    for path in MATERIAL.glob("book/*.md"):
+        texts[path] = "".join(
+            re.findall(r"^```\{code-cell\}.*?^```", path.read_text(), re.M | re.S)
+        )
+    for path in MATERIAL.glob("exercises/*/*.ipynb"):
+        cells = nbformat.read(path, 4).cells
+        texts[path] = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    assert {path.suffix for path, text in texts.items() if text} == {".py", ".md", ".ipynb"}
+    private = re.compile(r"""(import|from) +autograder|["'/](solutions|autograder)["'/.]""")
+    assert not [path.name for path, text in texts.items() if private.search(text)]
 
 
 def test_the_declared_dependencies_are_those_used():
@@ -57,9 +112,7 @@ def test_the_declared_dependencies_are_those_used():
     extras = project["optional-dependencies"]
     lines = project["dependencies"] + extras["dask"] + extras["images"]
     declared = {canonicalize_name(Requirement(line).name) for line in lines}
-    modules = {
-        name.partition(".")[0] for folder in ("autograder", "book") for _, name in imports(folder)
-    }
+    modules = {name.partition(".")[0] for names in IMPORTS.values() for name in names}
     modules -= {*sys.stdlib_module_names, "autograder", "clusterlab", "coursebook"}
     installed = packages_distributions()
     used = {canonicalize_name(installed.get(module, [module])[0]) for module in modules}
