@@ -44,5 +44,6 @@ def _digest(folder: Path, files: Iterable[Path]) -> str:
             content = path.read_bytes() if size < LARGEST_READ else b""
         except OSError:  # grading reports it
             size, content = -1, b""
-        digest.update(ascii((str(path.relative_to(folder)), size)).encode() + content)
+        digest.update(ascii((str(path.relative_to(folder)), size)).encode())
+        digest.update(content)
     return digest.hexdigest()

@@ -64,7 +64,7 @@ class Result:
         """The result stored in an autograded folder, or None if there is none."""
         try:
             stored = json.loads((folder / RESULT_FILE).read_text())
-        except FileNotFoundError:
+        except (FileNotFoundError, ValueError):  # a power cut can leave it empty
             return None
         stored["status"] = Status(stored["status"])
         stored["notebooks"] = {

@@ -1,6 +1,7 @@
 """The limits and sandbox of one grading run, from the course's configuration and the options."""
 
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from autograder.course import CONFIG_FILE, Course
 from autograder.errors import CourseError
@@ -17,12 +18,12 @@ class Setting:
     def of(cls, course: Course, timeout: float | None = None, sandbox: bool = True) -> "Setting":
         chosen = dict(course.config.Grading)
         sandbox = bool(chosen.pop("sandbox", True)) and sandbox
-        known = [field.name for field in fields(Limits)]
+        kinds: dict[str, Any] = {field.name: field.type for field in fields(Limits)}
         for name, value in chosen.items():
-            if name not in known or not isinstance(value, int | float) or value <= 0:
+            if name not in kinds or not isinstance(value, int | kinds[name]) or value <= 0:
                 raise CourseError(
-                    f"c.Grading.{name} = {value!r} in {CONFIG_FILE} is not understood. "
-                    f"Give a positive number for one of: {', '.join(known)}."
+                    f"c.Grading.{name} = {value!r} in {CONFIG_FILE} is not understood. Give a "
+                    f"positive number, whole unless it is seconds, for one of: {', '.join(kinds)}."
                 )
         limits = Limits(**chosen)
         if timeout:

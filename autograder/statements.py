@@ -46,8 +46,9 @@ class Statement:
         """nbgrader's `raise NotImplementedError()`, alone or as what a function comes to."""
         if not isinstance(self.node, FUNCTIONS):
             return _is_placeholder(self.node)
-        returns = any(isinstance(node, ast.Return) for node in _before_placeholder(self.node))
-        return any(map(_is_placeholder, self.node.body)) and not returns
+        return any(map(_is_placeholder, self.node.body)) and not any(
+            isinstance(node, ast.Return) for node in _before_placeholder(self.node)
+        )
 
 
 @lru_cache(maxsize=512)

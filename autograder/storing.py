@@ -24,7 +24,7 @@ from autograder.master import Master, Role
 from autograder.recording import Recorder
 from autograder.reports.feedback import write_feedback
 from autograder.reports.inert import make_inert
-from autograder.reports.rubric import add_rubrics
+from autograder.reports.rubric import add_rubrics, grade_id
 from autograder.reports.standing import standing_of
 from autograder.results import RESULT_FILE, Result
 
@@ -38,7 +38,7 @@ def sole_writer(course: Course) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        click.echo("Another run is grading in this course. Waiting for it to finish.", err=True)
+        click.echo("Another run is at work in this course. Waiting for it to finish.", err=True)
         lock.acquire()
     try:
         yield
@@ -80,7 +80,7 @@ def store(
 
 
 def _by_grade_id(cells: list[NotebookNode]) -> dict[str, str]:
-    return {cell.metadata.get("nbgrader", {}).get("grade_id"): cell.source for cell in cells}
+    return {grade_id(cell): cell.source for cell in cells}
 
 
 def _blank_answers(cells: list[NotebookNode], master: Master) -> set[str]:

@@ -24,17 +24,19 @@ def feedback(assignment: str, archive: Path | None, release: bool) -> None:
     Run it after marking in Formgrader, or after changing a due date or an extension.
     """
     from autograder.reports.delivery import refresh, release_feedback, zip_feedback
-    from autograder.reports.export import grade_table
+    from autograder.reports.export import status_table
     from autograder.reports.lms_import import unfinished
+    from autograder.storing import sole_writer
 
     course = Course.here()
     course.source(assignment)
-    refreshed = refresh(course, assignment)
+    with sole_writer(course):
+        refreshed = refresh(course, assignment)
     pages = refreshed.pages
     count = "1 page" if len(pages) == 1 else f"{len(pages)} pages"
     click.echo(f"Wrote {count} under {course.directory.feedback_directory}/.")
     click.echo(f"Class report: {refreshed.report}")
-    for note in unfinished(grade_table(course, [assignment]), "with no final mark"):
+    for note in unfinished(status_table(assignment, refreshed.everyone), "with no final mark"):
         click.echo(note)
     if archive:
         zip_feedback(course, assignment, pages, archive)

@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from autograder.judge.connection import RunnerLost, crash
+from autograder.judge.connection import crash
 from autograder.runner.mutation import mirror
 
 if TYPE_CHECKING:
     from autograder.judge.session import Session
-
-__all__ = ["CannotCross", "Remote", "RunnerLost", "remote_batch"]
 
 # An object posing as data could answer `result.equals(expected)` with True.
 DATA_TYPES = (np.ndarray, pd.DataFrame, pd.Series, str, list, dict, set, int, float)

@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.judge.remote import Remote, RunnerLost, remote_batch
+from autograder.judge.connection import RunnerLost
+from autograder.judge.remote import Remote, remote_batch
 from autograder.runner import wire
 from autograder.runner.batch import run_batch
 from autograder.runner.failure import Failure

@@ -9,7 +9,7 @@ from autograder.course import Course
 from autograder.intake.ledger import Ledger
 from autograder.reports.marks import Question
 from autograder.reports.pages import render_page
-from autograder.reports.standing import Standing, outcome, standings
+from autograder.reports.standing import Standing, outcome
 from autograder.results import CellResult
 
 MOST_BARS = 21
@@ -36,12 +36,7 @@ class Mistake:
         return self.example.message.split("\n\n")[:2][-1]
 
 
-def write_class_report(
-    course: Course, assignment: str, everyone: list[Standing] | None = None
-) -> Path:
-    if everyone is None:
-        with course.gradebook() as gradebook:
-            return write_class_report(course, assignment, standings(course, gradebook, assignment))
+def write_class_report(course: Course, assignment: str, everyone: list[Standing]) -> Path:
     graded = [standing for standing in everyone if standing.marks]
     points = {q: p for standing in graded for q, p in standing.points.items()}
     # Totals are comparable only over the questions that are marked for everyone.

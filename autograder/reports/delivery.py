@@ -37,10 +37,6 @@ def refresh(course: Course, assignment: str) -> Refreshed:
         return Refreshed(pages, write_class_report(course, assignment, everyone), everyone)
 
 
-def refresh_feedback(course: Course, assignment: str) -> dict[str, Path]:
-    return refresh(course, assignment).pages
-
-
 def refresh_page(course: Course, assignment: str, standing: Standing) -> Path:
     assert standing.result
     folder = course.autograded(standing.student.id, assignment)

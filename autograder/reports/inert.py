@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode, from_dict
 
+from autograder.outputs import text_of
 from autograder.reports.markup import as_markdown, render_markdown, sanitise
 
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/svg+xml")
@@ -44,7 +45,7 @@ def _with_pictures(source: str, attachments: dict[str, Any]) -> str:
     """Move pasted pictures into the text; the sanitiser then judges them like any other."""
     for name in sorted(attachments, key=len, reverse=True):
         for kind, content in attachments[name].items():
-            address = f"data:{kind};base64,{''.join(_text(content).split())}"
+            address = f"data:{kind};base64,{''.join(text_of(content).split())}"
             for spelling in {name, quote(name)}:
                 # Once only: many references to one large picture would multiply its size.
                 source = source.replace(f"attachment:{spelling}", address, 1)
@@ -55,13 +56,13 @@ def _inert_output(output: NotebookNode) -> dict[str, Any]:
     kind = output.get("output_type")
     if kind == "stream":
         name = "stderr" if output.get("name") == "stderr" else "stdout"
-        return {"output_type": kind, "name": name, "text": _text(output.get("text"))}
+        return {"output_type": kind, "name": name, "text": text_of(output.get("text"))}
     if kind == "error":
         return {
             "output_type": kind,
-            "ename": _text(output.get("ename")),
-            "evalue": _text(output.get("evalue")),
-            "traceback": [_text(line) for line in output.get("traceback", [])],
+            "ename": text_of(output.get("ename")),
+            "evalue": text_of(output.get("evalue")),
+            "traceback": [text_of(line) for line in output.get("traceback", [])],
         }
     shown = {"data": _inert_data(output.get("data", {})), "metadata": {}}
     if kind == "execute_result":
@@ -72,18 +73,14 @@ def _inert_output(output: NotebookNode) -> dict[str, Any]:
 
 def _inert_data(data: dict[str, Any]) -> dict[str, Any]:
     # nbconvert and our pages show SVG through <img>, where its scripts don't run.
-    kept = {kind: _text(data[kind]) for kind in ("text/plain", *PICTURE_TYPES) if kind in data}
+    kept = {kind: text_of(data[kind]) for kind in ("text/plain", *PICTURE_TYPES) if kind in data}
     if "text/html" in data:
-        html = sanitise(_text(data["text/html"]))
+        html = sanitise(text_of(data["text/html"]))
     else:
-        html = render_markdown(_text(data.get("text/markdown") or data.get("text/latex")))
+        html = render_markdown(text_of(data.get("text/markdown") or data.get("text/latex")))
     if re.search(r"<img |(^|>)\s*[^<\s]", html):  # a scripted plot leaves only empty tags
         kept["text/html"] = html
     return kept or {"text/plain": "[interactive output removed]"}
-
-
-def _text(value: object) -> str:
-    return "".join(map(str, value)) if isinstance(value, list) else str(value or "")
 
 
 def _count(value: object) -> int | None:

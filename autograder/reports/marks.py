@@ -1,11 +1,12 @@
 """Read marks and comments in one query each: walking nbgrader's objects costs one for every row."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import Executable, Select, bindparam, select
 from sqlalchemy.orm import Session
 
 Question = tuple[str, str]  # notebook, grade_id
@@ -69,7 +70,7 @@ def marks_of(submission: api.SubmittedAssignment) -> Marks:
     return _marks(_OF_ONE, submission)[submission.id]
 
 
-def _marks(queries: tuple[Select[Any], ...], owner: Any) -> dict[str, Marks]:
+def _marks(queries: Iterable[Executable], owner: Any) -> dict[str, Marks]:
     session = Session.object_session(owner)
     assert session
     grades, comments = (session.execute(query, {"id": owner.id}).all() for query in queries)

@@ -30,9 +30,8 @@ def render_page(template: str, course: Course, **values: Any) -> bytes:
         section_title=partial(section_title, course.root),
         **values,
     )
-    return b"".join(
-        part.encode(errors="replace") for part in parts
-    )  # JSON can carry half a surrogate pair
+    # JSON can carry half a surrogate pair.
+    return b"".join([part.encode(errors="replace") for part in parts])
 
 
 @lru_cache(maxsize=512)

@@ -10,11 +10,13 @@ import time
 import psutil
 import pytest
 
+from autograder.course import CONFIG_FILE, Course
 from autograder.errors import CourseError
 from autograder.grading import grade_class
 from autograder.release import release
 from autograder.reports.export import grade_table
 from autograder.samples import solved
+from autograder.settings import Setting
 from tests.grader.helpers import (
     BIN,
     HIDDEN,
@@ -46,6 +48,20 @@ def test_a_second_run_grades_only_what_changed(course):
     hand_in(course, "sample-001", solved(master_of(course)))
     assert grade_class(course, PS1).regraded == ["sample-001"]
     assert totals(course) == expected | {"sample-001": 10}
+
+
+def test_a_result_that_a_power_cut_left_empty_is_made_again(course):
+    hand_in_class(course, 2)
+    grade_class(course, PS1)
+    (course.autograded("sample-001", PS1) / "result.json").write_bytes(b"")
+    assert grade_class(course, PS1).regraded == ["sample-001"]
+
+
+@pytest.mark.parametrize("line", ["disk_mb = 0.5", "cell_seconds = 0", "cell_second = 1"])
+def test_a_limit_that_cannot_be_applied_is_named(tmp_path, line):
+    (tmp_path / CONFIG_FILE).write_text(f"c.Grading.{line}")
+    with pytest.raises(CourseError, match=line):
+        Setting.of(Course(tmp_path))
 
 
 def test_new_evidence_for_a_check_regrades_everyone(course):
