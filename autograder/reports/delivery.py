@@ -1,11 +1,12 @@
 """Bring the feedback pages up to date with the gradebook, and hand them back."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from nbformat import NotebookNode
-from nbformat.v4 import nbjson
+from nbformat.v4.rwbase import rejoin_lines
 
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -45,8 +46,8 @@ def refresh_page(course: Course, assignment: str, standing: Standing) -> Path:
 
 
 def _read(path: Path) -> NotebookNode:
-    """nbformat.read would spend longer on validating the notebook than we do on its page."""
-    return nbjson.reads(path.read_bytes())
+    """nbformat.read would spend longer on validating and copying than we do on the page."""
+    return rejoin_lines(json.loads(path.read_bytes(), object_hook=NotebookNode))
 
 
 def zip_feedback(course: Course, assignment: str, pages: dict[str, Path], archive: Path) -> None:

@@ -47,6 +47,7 @@ def section_title(root: Path, section: str) -> str:
     return ": ".join(filter(None, (chapter, title)))
 
 
+@lru_cache(maxsize=512)  # a class shares most of its verdicts
 def _verdict(message: str) -> Markup:
     """Plain text, in which `names` and indented examples are set as code."""
     parts = []
