@@ -1,5 +1,6 @@
 """The `course` command: each module of `autograder.commands` adds the command of its name."""
 
+import atexit
 import gc
 import importlib
 import pkgutil
@@ -18,6 +19,7 @@ def course() -> None:
     Try `course demo` first. For a real class, run `course init DIR` and work inside DIR.
     """
     gc.set_threshold(50_000)  # at the default, collecting took a twentieth of a grading run
+    atexit.register(gc.freeze)  # or collecting the libraries on the way out takes 0.3 s
     put_scripts_on_path()
 
 

@@ -81,9 +81,9 @@ class Course:
         return CourseDirectory(config=self.config)
 
     def gradebook(self) -> Gradebook:
-        from nbgrader.api import Gradebook
+        from autograder.gradebooks import open_gradebook
 
-        return Gradebook(self.directory.db_url, self.directory.course_id)
+        return open_gradebook(self.directory)
 
     @property
     def solutions(self) -> Path:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import nbgrader
 import pytest
+from nbgrader.api import get_alembic_version
+from sqlalchemy import text
 
 from autograder import demo
 from autograder.course import CONFIG_FILE, Course
@@ -18,6 +20,12 @@ from tests.term.helpers import copy_of
 
 EXAMPLE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 KMEANS = "01-kmeans"
+
+
+def test_a_new_gradebook_has_the_schema_version_that_nbgrader_would_give_it(tmp_path):
+    with Course(tmp_path).gradebook() as gradebook:
+        stamped = gradebook.db.scalar(text("SELECT version_num FROM alembic_version"))
+    assert stamped == get_alembic_version()
 
 
 def test_nbgrader_autograde_runs_our_grader(tmp_path):
