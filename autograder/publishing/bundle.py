@@ -12,7 +12,8 @@ from autograder.publishing.staging import CLUTTER
 DISTRIBUTION = "clustering-course"
 NEEDED = (
     *("hdbscan", "ipykernel", "ipython", "joblib", "matplotlib", "nbformat", "numpy", "pandas"),
-    *("pillow", "platformdirs", "plotly", "scikit-learn", "scipy", "tqdm", "umap-learn"),
+    *("pillow", "platformdirs", "plotly", "scikit-learn", "scipy", "threadpoolctl", "tqdm"),
+    "umap-learn",
 )
 EXTRAS = {"lab": ("jupyterlab",), "images": ("torch", "transformers")}
 

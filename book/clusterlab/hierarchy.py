@@ -1,20 +1,19 @@
 """Ward, single linkage, DBSCAN and HDBSCAN for tens of thousands of rows, dense or sparse.
 
-Each cuts a cached SciPy tree, so a second cut is nearly free. Distances are Euclidean and come from
-matrix products, which is what makes hundreds or thousands of dimensions affordable. Building a
-tree for n rows takes 8 n^2 bytes: 2.8 GB for the 18,846 posts.
+Each cuts a cached tree, so a second cut is nearly free. Distances are Euclidean and come from
+matrix products, which is what makes hundreds or thousands of dimensions affordable. For n rows,
+`agglomerative` takes 8 n^2 bytes: 2.8 GB for the 18,846 posts.
 """
 
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
-from sklearn.utils import gen_batches
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from clusterlab.cache import cached
-from clusterlab.neighbours import BLOCK, nearest_neighbours
+from clusterlab.distances import pair_distances
+from clusterlab.neighbours import nearest_neighbours
+from clusterlab.reachability import reachability_tree
 
 MAX_ROWS = 30_000
 LINKAGES = ("ward", "single", "complete", "average")
@@ -43,7 +42,7 @@ def dbscan(X: Any, eps: float, min_samples: int) -> np.ndarray:
     _require_count("min_samples", min_samples, X)
     indices, distances = nearest_neighbours(X, min_samples, "euclidean")
     is_core = distances[:, -1] <= eps
-    pieces = fcluster(_tree(X, "single", min_samples), eps, "distance")
+    pieces = fcluster(reachability_tree(X, min_samples), eps, "distance")
     labels = np.full(len(pieces), -1)
     labels[is_core] = np.unique(pieces[is_core], return_inverse=True)[1]
     reaches = is_core[indices] & (distances <= eps)
@@ -70,7 +69,8 @@ def hdbscan(
         raise ValueError(f'selection must be "eom" or "leaf", not {selection!r}')
     if min_cluster_size < 2:
         raise ValueError(f"min_cluster_size must be at least 2, not {min_cluster_size}")
-    tree = condense_tree(_tree(X, "single", min_samples or min_cluster_size), min_cluster_size)
+    _require_count("min_samples", min_samples := min_samples or min_cluster_size, X)
+    tree = condense_tree(reachability_tree(X, min_samples), min_cluster_size)
     largest = max_cluster_size or 0
     return get_clusters(tree, compute_stability(tree), selection, max_cluster_size=largest)[0]
 
@@ -81,27 +81,7 @@ def _require_count(name: str, count: int, X: Any) -> None:
 
 
 @cached
-def _tree(X: Any, method: str, min_samples: int = 1) -> np.ndarray:
+def _tree(X: Any, method: str) -> np.ndarray:
     if X.shape[0] > MAX_ROWS:
         raise ValueError(f"X has {X.shape[0]:,} rows; these trees are limited to {MAX_ROWS:,}")
-    floor = neighbour_radius(X, min_samples) if min_samples > 1 else None
-    return linkage(_pair_distances(X, floor), method)
-
-
-def _pair_distances(X: Any, floor: np.ndarray | None) -> np.ndarray:
-    """SciPy's condensed distances, none of them below the `floor` of either end."""
-    n = X.shape[0]
-    X = X.astype(np.float64)
-    lengths = row_norms(X, squared=True)
-    pairs, filled = np.empty(n * (n - 1) // 2), 0
-    for rows in gen_batches(n, BLOCK):
-        rest = slice(rows.start, n)
-        columns = X[rest].T.tocsr() if sparse.issparse(X) else X[rest].T
-        block = safe_sparse_dot(-2 * X[rows], columns, dense_output=True)
-        for offset, i in enumerate(range(rows.start, rows.stop)):
-            row = pairs[filled : (filled := filled + n - i - 1)]
-            np.add(block[offset, offset + 1 :], lengths[i + 1 :] + lengths[i], out=row)
-            np.sqrt(np.maximum(row, 0, out=row), out=row)
-            if floor is not None:
-                np.maximum(row, np.maximum(floor[i + 1 :], floor[i]), out=row)
-    return pairs
+    return linkage(pair_distances(X), method)

@@ -5,18 +5,20 @@ import warnings
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.spatial.distance import cdist, pdist
-from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering
+from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.spatial.distance import cdist, pdist, squareform
+from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans
 from sklearn.datasets import make_blobs
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.neighbors import kneighbors_graph
 
-from clusterlab import factorisation, hierarchy
+from clusterlab import factorisation, hierarchy, restarts
 from clusterlab.graph_layout import lay_out
 from clusterlab.neighbours import nearest_neighbours
 from clusterlab.posts import docstrings
+from clusterlab.reachability import reachability_tree
 from clusterlab.reductions import compact, nmf, svd, umap
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -93,6 +95,55 @@ def test_hdbscan_is_scikit_learns_but_for_ties(seed, min_samples, selection, mos
     assert adjusted_rand_score(ours, theirs) > 0.97
 
 
+@each_seed
+@each_format
+@pytest.mark.parametrize("min_samples", [1, 2, 9, 250])
+@pytest.mark.parametrize("tied", [False, True])
+def test_the_reachability_tree_joins_every_pair_at_scipys_height(seed, form, min_samples, tied):
+    X = np.round(blobs(seed) / 3) if tied else blobs(seed)
+    distances = cdist(X, X)
+    radii = np.sort(distances)[:, min_samples - 1]
+    reach = squareform(np.maximum(distances, np.maximum.outer(radii, radii)), checks=False)
+    ours = reachability_tree(form(X), min_samples)
+    np.testing.assert_allclose(cophenet(ours), cophenet(linkage(reach, "single")), atol=1e-5)
+
+
+def shapeless(seed):
+    """Enough rows for the fast path, with so many local optima that each start ends elsewhere."""
+    rng = np.random.default_rng(seed)
+    return rng.uniform(size=(1100, 15)) * (rng.uniform(size=(1100, 15)) < 0.4)
+
+
+@each_seed
+@each_format
+@pytest.mark.parametrize(("k", "max_iter"), [(1, 300), (2, 300), (9, 300), (9, 3)])
+def test_fast_restarts_end_where_scikit_learns_do(seed, form, k, max_iter):
+    X, settings = form(shapeless(seed)), {"n_init": 12, "max_iter": max_iter, "random_state": seed}
+    ours, theirs = restarts.KMeans(k, **settings).fit(X), KMeans(k, **settings).fit(X)
+    assert np.array_equal(ours.labels_, theirs.labels_)
+    assert np.array_equal(ours.predict(X), theirs.labels_)
+    assert ours.inertia_ == pytest.approx(theirs.inertia_)
+    assert ours.get_params() == theirs.get_params()
+
+
+@each_format
+@pytest.mark.filterwarnings("ignore:Number of distinct clusters")
+def test_fast_restarts_survive_fewer_distinct_rows_than_clusters(form):
+    groups = np.arange(1200) % 3
+    labels = restarts.KMeans(5, n_init=4, random_state=0).fit_predict(form(np.eye(3)[groups]))
+    assert adjusted_rand_score(groups, labels) == 1
+
+
+def test_fast_restarts_respect_weights_and_random_starts():
+    X = shapeless(0)
+    for settings, weights in ({"init": "random"}, None), ({}, X[:, 0] + 0.1):
+        ours, theirs = (
+            model(6, n_init=3, random_state=0, **settings).fit_predict(X, sample_weight=weights)
+            for model in (restarts.KMeans, KMeans)
+        )
+        assert np.array_equal(ours, theirs)
+
+
 def test_compact_keeps_every_distance(words):
     np.testing.assert_allclose(pdist(compact(words).toarray()), pdist(words.toarray()), atol=1e-6)
 
@@ -148,6 +199,8 @@ def test_the_books_layout_untangles_a_random_start():
         (lambda X: hierarchy.agglomerative(np.zeros((30_001, 1)), 3), "limited to 30,000"),
         (lambda X: hierarchy.hdbscan(X, 20, selection="best"), "not 'best'"),
         (lambda X: hierarchy.hdbscan(X, 1), "at least 2"),
+        (lambda X: hierarchy.hdbscan(X, 601), "min_samples must be"),
+        (lambda X: restarts.KMeans(0, n_init=3).fit(X), "n_clusters"),
         (lambda X: hierarchy.dbscan(X, 0.5, 601), "min_samples must be"),
         (lambda X: hierarchy.dbscan(X, -1, 5), "eps must be"),
         (lambda X: nearest_neighbours(X * np.nan, 5, "euclidean"), "NaN"),

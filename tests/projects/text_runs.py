@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import DBSCAN, AgglomerativeClustering
+from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
 from sklearn.decomposition import NMF, TruncatedSVD
 from sklearn.neighbors import NearestNeighbors
 
@@ -49,10 +49,11 @@ class Helpers:
 class Plain:
     """Each library's own class, with its default solver."""
 
-    kmeans = staticmethod(kmeans_labels)
-
     def prepare(self, X):
         return X
+
+    def kmeans(self, X, k, seed):
+        return KMeans(k, n_init=30, max_iter=1000, random_state=seed).fit_predict(X)
 
     def svd(self, X, r, seed, longest):
         return TruncatedSVD(r, random_state=seed).fit_transform(X)
