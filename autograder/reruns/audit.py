@@ -13,13 +13,14 @@ from autograder.errors import CourseError
 from autograder.fingerprint import fingerprint
 from autograder.grading import class_jobs, with_progress
 from autograder.intake.folder import files_in
+from autograder.jobs import Graded, Job
 from autograder.master import load_masters
 from autograder.reruns.comparison import Finding, Outcome, compare, require_records
 from autograder.reruns.supplies import fetch
 from autograder.results import Status
 from autograder.runner.limits import MB
 from autograder.settings import Setting
-from autograder.submission import Graded, Job, grader_for
+from autograder.submission import grader_for
 from autograder.workers import run_jobs
 
 DISK_MB = 4096  # of memory, and only as far as the notebook fills it
