@@ -36,6 +36,8 @@ CLUSTERING_LIBRARIES = (
     "clusterlab.hierarchy",
     "clusterlab.reductions",
     "clusterlab.factorisation",
+    "clusterlab.restarts",
+    "clusterlab.reachability",
 )
 
 

@@ -5,10 +5,10 @@ the right one is then a martingale for a correct answer, which bounds the chance
 """
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from autograder.checks.chance import SURPRISE
 from autograder.checks.exercise import Array
+from autograder.checks.kmeans.geometry import offsets
 
 CLOSE_RIVALS = (
     "weights-unsquared",
@@ -24,12 +24,12 @@ class Evidence:
     """`X` has no repeated rows, and `picks` has the rows chosen in each call."""
 
     def __init__(self, X: Array, picks: Array) -> None:
-        table = cdist(X, X, "sqeuclidean")
+        table = (offsets(X, X) ** 2).sum(axis=2)
         to_chosen, self._drawn = table[picks[:, :-1]], picks[:, 1:, None]
         nearest = np.minimum.accumulate(to_chosen, axis=1)
         right = _normalised(nearest)
         self._rivals = [(name, _normalised(w)) for name, w in _rivals(table, to_chosen, nearest)]
-        manhattan = np.minimum.accumulate(cdist(X, X, "cityblock")[picks[:, :-1]], axis=1)
+        manhattan = np.minimum.accumulate(abs(offsets(X, X)).sum(axis=2)[picks[:, :-1]], axis=1)
         self._rivals.append(("manhattan-distance", _normalised(manhattan**2)))
         self._rivals.append(("one-number-reused", _from_one_number(right, self._drawn)))
         self._rivals.append(("", 0.9 * right + 0.1 / len(table)))  # rare strays, of any cause
@@ -63,7 +63,7 @@ class Evidence:
 
 def is_backwards(X: Array, picks: Array) -> bool:
     """Whether the draws are far likelier when read from last to first."""
-    table = cdist(X, X, "sqeuclidean")
+    table = (offsets(X, X) ** 2).sum(axis=2)
     forwards, backwards = (
         _log_likelihood(_normalised(np.minimum.accumulate(table[p[:, :-1]], 1)), p[:, 1:, None])
         for p in (picks, picks[:, ::-1])
