@@ -13,6 +13,7 @@ from clusterlab.selfcheck import show
 
 FALSE_ALARM = 1e-8
 SURPRISE = -np.log(FALSE_ALARM)
+REPEATS = 5
 TILTS = np.array([-8, -4, -2, -1, -0.5, 0.5, 1, 2, 4, 8])[:, None]
 
 
@@ -79,14 +80,18 @@ def seeding_mistakes(name: str) -> list[Mistake]:
 
 def seeds_shown(trial: Trial, X: Array, *others: Any) -> str:
     """A counterexample if the answer neglects `rng`, on public data with many possible results."""
-    results = trial.run(*((X, *others, np.random.default_rng(seed)) for seed in (0, *range(8))))
-    same = [np.array_equal(_flat(result), _flat(results[0])) for result in results]
-    if same[1] and not all(same):
+    # Seed 0 is repeated often, since two unseeded runs on data this small can agree by chance.
+    seeds = [0] * REPEATS + [*range(1, 8)]
+    first, *rest = trial.run(*((X, *others, np.random.default_rng(seed)) for seed in seeds))
+    same = [np.array_equal(_flat(result), _flat(first)) for result in rest]
+    if all(same):
+        given, expected, yours = "0 to 7", "some variety", f"{show(first)} every time"
+    elif (differing := same.index(False)) < REPEATS - 1:
+        given, expected = "0, twice", "no change"
+        yours = f"{show(first)} and then {show(rest[differing])}"
+    else:
         return ""
-    seeds, expected, shown = (
-        ("0 to 7", "some variety", 1) if same[1] else ("0, twice", "no change", 2)
-    )
     return (
-        f"An example: X = {show(X)}, with rng seeded by {seeds}.\n  expected: {expected}\n"
-        f"  yours:    {' and then '.join(map(show, results[:shown]))}{' every time' * same[1]}"
+        f"An example: X = {show(X)}, with rng seeded by {given}.\n  expected: {expected}\n"
+        f"  yours:    {yours}"
     )
