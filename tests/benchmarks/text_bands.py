@@ -1,14 +1,15 @@
 """Repeats the text project with other seeds and solvers, and prints what its bands rest on.
 
-    python -m tests.benchmarks.text_bands [--everything] [--store]
+    python -m tests.benchmarks.text_bands [--store]
 
-Needs the real posts. The costliest runs are left out unless `--everything` is given, which takes
-hours. `--store` keeps the labels for tests/projects to mark.
+Needs the real posts. It takes about an hour on two cores. `--store` keeps the labels for
+tests/projects to mark.
 """
 
 import sys
 
 import pandas as pd
+from joblib import Parallel, delayed
 from sklearn.metrics import v_measure_score
 
 from autograder.checks.records.experiment import Result
@@ -19,42 +20,38 @@ from clusterlab.sweeps import Run
 from tests.projects.flowers import store_trials
 from tests.projects.text_runs import FOLDER, RUNS, TRIALS, Helpers, Plain, Project
 
-SHORT = ("svd 5", "svd 20", "nmf 5", "nmf 20", "umap 5", "umap 20")
+SEEDS = range(1, 6)
+# scikit-learn would need a dense copy of 6.8 GB, and hours. No seed or solver enters this tree.
+TOO_SLOW_FOR_PLAIN = {"representation": "sparse", "clusterer": "ward 20"}
 
 
-def is_cheap(record, settings):
-    match record, settings:
-        case "twenty-grid", {"representation": representation, "clusterer": clusterer}:
-            return representation == "umap 20" or representation in SHORT and "kmeans" in clusterer
-        case _, {"method": "nmf", "r": r}:
-            return r < 200
-        case _, {"metric": metric, "r": r}:
-            return metric == "cosine" and r < 200
-    return record != "twenty-sparse"
-
-
-def records_of(two, twenty, wanted):
+def records_of(steps, seed, left_out=None):
+    two, twenty = (Project(steps, posts, seed) for posts in (two_newsgroup_classes(), newsgroups()))
     records = {}
     for record, every in RUNS.items():
         project = two if record.startswith("two-") else twenty
-        runs = [Run(s, project.labels(record, s)) for s in every if wanted(record, s)]
+        runs = [Run(s, project.labels(record, s)) for s in every if s != left_out]
         if record.endswith("dbscan"):  # question 15 records only the best
-            runs = [max(runs, key=lambda run: v_measure_score(twenty.posts.classes, run.labels))]
-            runs = [Run({}, runs[0].labels)]
-        if runs:
-            records[record] = runs
+            best = max(runs, key=lambda run: v_measure_score(twenty.posts.classes, run.labels))
+            runs = [Run({}, best.labels)]
+        records[record] = runs
     return records
 
 
-def all_trials(wanted):
-    data = two_newsgroup_classes(), newsgroups()
+def with_default_solvers():
+    return records_of(Plain(), 0, TOO_SLOW_FOR_PLAIN)
+
+
+def with_seed(seed):
     (own_method,) = answers_from(str(FOLDER / "06-twenty-groups.ipynb"), "own_method")
-    trials = {"default solvers": records_of(*(Project(Plain(), posts) for posts in data), wanted)}
-    for seed in range(1, 6):
-        records = records_of(*(Project(Helpers(), posts, seed) for posts in data), wanted)
-        records["twenty-own"] = [Run({}, own_method(data[1].texts, 20, seed))]
-        trials[f"seed {seed}"] = records
-    return trials
+    own = Run({}, own_method(newsgroups().texts, 20, seed))
+    return records_of(Helpers(), seed) | {"twenty-own": [own]}
+
+
+def all_trials():
+    jobs = {"default solvers": delayed(with_default_solvers)()}
+    jobs |= {f"seed {seed}": delayed(with_seed)(seed) for seed in SEEDS}
+    return dict(zip(jobs, Parallel(2)(jobs.values()), strict=True))
 
 
 def spread(trials):
@@ -70,7 +67,7 @@ def spread(trials):
 
 
 if __name__ == "__main__":
-    trials = all_trials((lambda *_: True) if "--everything" in sys.argv else is_cheap)
-    print(spread(trials).to_string())
+    trials = all_trials()
     if "--store" in sys.argv:
         store_trials(trials, TRIALS)
+    print(spread(trials).to_string())

@@ -36,7 +36,7 @@ def verdict_on(name, labels_for):
 @pytest.mark.parametrize("trial", HONEST)
 def test_honest_runs_earn_full_marks(trial):
     for name, runs in HONEST[trial].items():
-        # A trial leaves out the costliest runs.
+        # The default solvers leave out Ward's method on the sparse matrix.
         experiment = replace(BY_NAME[name], runs=[run.settings for run in runs])
         verdict = mark(experiment, Record(name, False, (len(runs[0].labels), 1), "", {}, runs), 1)
         assert verdict.score == 1, f"{name}: {verdict.message}"
