@@ -1,4 +1,4 @@
-"""Time a cold build of the book and a rebuild after one edit, and weigh each page.
+"""Time the book's build: cold, after one edit and at ten times the size. Weigh each page.
 
     python tests/benchmarks/book.py
 
@@ -31,11 +31,11 @@ def children_cpu_seconds():
     return usage.ru_utime + usage.ru_stime
 
 
-def build(folder, description):
+def build(folder, description, options=("--warningiserror",)):
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder / ".numba")}
     wall, cpu = time.perf_counter(), children_cpu_seconds()
     run = subprocess.run(
-        [*BUILD, "--warningiserror"], cwd=folder, env=environment, capture_output=True, text=True
+        [*BUILD, *options], cwd=folder, env=environment, capture_output=True, text=True
     )
     if run.returncode:
         sys.exit(run.stdout + run.stderr)
@@ -48,6 +48,15 @@ def own_bytes(page):
     pictures = BeautifulSoup(page.read_text("utf-8"), "html.parser").select("img[src*=_images]")
     files = {page, *(page.parent / picture["src"] for picture in pictures)}
     return sum(file.stat().st_size for file in files)
+
+
+def add_copies(folder, count):
+    """Of every chapter. Their outputs are in the cache, and their repeated labels draw warnings."""
+    for chapter in list(folder.glob("book/[0-9]*.md")):
+        for copy in range(count):
+            shutil.copy(chapter, chapter.with_name(f"copy{copy}-{chapter.name}"))
+    with (folder / "_toc.yml").open("a") as contents:
+        contents.write("  - chapters:\n      - glob: book/copy*\n")
 
 
 def main():
@@ -69,6 +78,9 @@ def main():
         heaviest = max(weights, key=weights.get)
         description = f"heaviest of {len(weights)} pages: {heaviest.relative_to(site)}"
         print(f"{description:60} {weights[heaviest] / 1e6:5.2f} MB")
+        build(folder, "every page again, from stored outputs", ["--all"])
+        add_copies(folder, 9)
+        build(folder, "the same with ten times the chapters", ["--all"])
 
 
 if __name__ == "__main__":

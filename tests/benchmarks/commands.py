@@ -32,6 +32,7 @@ from tests.grader.helpers import BIN
 BEFORE_GRADING = (
     "--help",
     "init ../another",
+    "demo ../demo",
     f"release {ASSIGNMENT}",
     "roster class.csv",
     f"due {ASSIGNMENT} 2027-03-01",

@@ -11,8 +11,9 @@ from tabulate import tabulate
 
 from autograder.checks.solutions import load_solutions
 from autograder.course import MATERIAL
-from clusterlab.photos import flowers
-from clusterlab.posts import newsgroups
+from clusterlab.photos import flowers, load_photos
+from clusterlab.posts import load_posts, newsgroups
+from clusterlab.practice import practice_mode
 from clusterlab.selfcheck import selfcheck
 
 
@@ -36,4 +37,6 @@ if __name__ == "__main__":
         rows.append((f"{notebook.stem}: slowest self-check, {name}", taken))
     for loader in (newsgroups, flowers):
         rows += [(f"{loader.__name__}(), {call} call", seconds(loader)) for call in ("1st", "2nd")]
+    seconds(practice_mode, True)
+    rows += [(f"{load.__name__}(), practice", seconds(load)) for load in (load_posts, load_photos)]
     print(tabulate(rows, ("", "seconds"), floatfmt=".3f"))
