@@ -1,6 +1,6 @@
 """Questions 1 to 17 of the text project: clusterlab's helpers against plain library calls.
 
-    python -m tests.benchmarks.project compare --posts 2500
+    python -m tests.benchmarks.project compare --posts 7500
     python -m tests.benchmarks.project notebooks
 
 Both need the real posts. Each side of `compare` has a new process and an empty cache, and neither
