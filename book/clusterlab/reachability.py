@@ -27,16 +27,15 @@ def reachability_tree(X: Any, min_samples: int) -> np.ndarray:
     thinness = np.argsort(np.argsort(radii, kind="stable"))  # no ties, so that twins link too
     links = np.c_[points, indices[points, thinness[indices].argmin(axis=1)], radii]
     squared = SquaredDistances(X)
-    while (pieces := connected_components(_ranked(links, len(points)), False)[1]).any():
+    while True:
+        links = links[np.argsort(links[:, 2], kind="stable")]
+        # Weighted by rank, since SciPy reads a length of 0 as no link.
+        ranks, ends = np.arange(1.0, len(links) + 1), tuple(links[:, :2].T.astype(int))
+        graph = sparse.csr_matrix((ranks, ends), (len(points), len(points)))
+        count, pieces = connected_components(graph, directed=False)
+        if count == 1:
+            return label(links[np.sort(minimum_spanning_tree(graph).data).astype(int) - 1])
         links = np.r_[links, _ways_out(squared, radii, pieces)]
-    ranks = np.sort(minimum_spanning_tree(_ranked(links, len(points))).data).astype(int)
-    return label(links[np.argsort(links[:, 2], kind="stable")[ranks - 1]])
-
-
-def _ranked(links: np.ndarray, n: int) -> sparse.csr_matrix:
-    """The links weighted 1, 2, ... from the shortest, since SciPy reads a 0 as no link."""
-    ends = links[np.argsort(links[:, 2], kind="stable"), :2].astype(int)
-    return sparse.csr_matrix((np.arange(1.0, len(ends) + 1), tuple(ends.T)), (n, n))
 
 
 def _ways_out(squared: SquaredDistances, radii: np.ndarray, pieces: np.ndarray) -> np.ndarray:
