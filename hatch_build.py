@@ -10,6 +10,6 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class PackMaterial(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
-            parts = run_path(str(Path(self.root, "autograder", "shipped.py")))["PARTS"]
+            parts = run_path(str(Path(self.root, "autograder", "course", "material.py")))["PARTS"]
             packed = {name: f"autograder/material/{name}" for name in parts}
             build_data["force_include"] |= packed | {"book/clusterlab": "clusterlab"}

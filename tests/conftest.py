@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from autograder.environment import put_scripts_on_path
+from autograder.cli.environment import put_scripts_on_path
 
 # Test files run side by side, and more threads would only fight over the cores.
 for library in ("OMP", "OPENBLAS", "NUMBA"):

@@ -6,9 +6,9 @@ Each exercise is described in `<assignment>/<name>.py` here, or in `checks/<name
 from collections.abc import Callable
 from typing import Any
 
-from autograder.checks.marking import mark
-from autograder.checks.paper import paper_for
-from autograder.checks.solutions import notebook_checking
+from autograder.checks.engine.scoring import mark
+from autograder.checks.engine.solutions import notebook_checking
+from autograder.checks.engine.suite import suite_for
 from autograder.course import Course
 from autograder.judge import context
 from autograder.judge.verdict import NoMarks, Verdict
@@ -17,12 +17,12 @@ from autograder.judge.verdict import NoMarks, Verdict
 def check(name: str, function: Callable[..., Any]) -> Verdict:
     """The verdict on `function` as an answer to exercise `name`. Raises NoMarks for a zero."""
     if grading := context.current.get():
-        paper = paper_for(name, grading.master, grading.secret)
-        verdict = mark(paper, function, grading.memo)
+        suite = suite_for(name, grading.master, grading.secret)
+        verdict = mark(suite, function, grading.memo)
     else:
-        course = Course.here_or_shipped()
+        course = Course.here_or_packaged()
         verdict = mark(
-            paper_for(name, notebook_checking(name, course), course.secret), function, {}
+            suite_for(name, notebook_checking(name, course), course.secret), function, {}
         )
     if verdict.score == 0:
         raise NoMarks(verdict)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.compare import floats, require
+from autograder.checks.engine.evaluation import Trial
 from autograder.checks.exercise import Array, Mistake, Probe, Rng
-from autograder.checks.sitting import Trial
 from clusterlab.selfcheck import show
 
 FALSE_ALARM = 1e-8

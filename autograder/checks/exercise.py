@@ -13,7 +13,7 @@ import numpy as np
 from autograder.checks.compare import Compare, close
 
 if TYPE_CHECKING:
-    from autograder.checks.sitting import Trial
+    from autograder.checks.engine.evaluation import Trial
 
 Array: TypeAlias = np.ndarray
 Rng: TypeAlias = np.random.Generator

@@ -1,1 +1,1 @@
-"""Stage three: test cells, executed out of the student's reach, and their verdicts."""
+"""Runs the test cells out of the student's reach, and gives their verdicts."""

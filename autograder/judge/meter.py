@@ -12,10 +12,10 @@ RUNNABLE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class Meter:
-    """Samples the keeper's descendants, at most once a tick, so quick work costs nothing."""
+    """Samples the supervisor's descendants, at most once a tick, so quick work costs nothing."""
 
-    def __init__(self, keeper: int) -> None:
-        self._keeper = keeper
+    def __init__(self, supervisor: int) -> None:
+        self._supervisor = supervisor
         self.memory_mb = 0.0
         self.resume()
 
@@ -46,7 +46,7 @@ class Meter:
 
     def _processes(self) -> list[psutil.Process]:
         try:
-            return psutil.Process(self._keeper).children(recursive=True)
+            return psutil.Process(self._supervisor).children(recursive=True)
         except psutil.Error:
             return []
 

@@ -7,23 +7,23 @@ from dataclasses import dataclass, field, replace
 
 from nbformat import NotebookNode, from_dict
 
-from autograder import outputs
-from autograder.intake.repair import Placed
+from autograder.course.settings import RunSettings
+from autograder.gradebook.results import CellResult
 from autograder.judge import context
 from autograder.judge.connection import Clock, RunnerLost
-from autograder.judge.marking import run_test
 from autograder.judge.namespace import Namespace
 from autograder.judge.ownership import ownership
 from autograder.judge.plan import Plan
 from autograder.judge.remote import CannotCross
+from autograder.judge.scoring import run_test
 from autograder.judge.session import Session
 from autograder.judge.verdict import Verdict
-from autograder.master import Master, MasterCell, Role
-from autograder.results import CellResult
+from autograder.notebooks import outputs
+from autograder.notebooks.master import Master, MasterCell, Role
+from autograder.notebooks.repair import AlignedCell
+from autograder.notebooks.statements import Statement, bound_names, read_names, statements
 from autograder.runner.failure import MAX_TEXT, Failure
 from autograder.runner.limits import MAX_OUTPUTS
-from autograder.settings import Setting
-from autograder.statements import Statement, bound_names, read_names, statements
 
 MAX_NOTEBOOK_OUTPUT = 20_000_000  # characters, over all rerun cells
 
@@ -36,33 +36,37 @@ class Judged:
 
 
 def judge_notebook(
-    cells: list[Placed], master: Master, files: Mapping[str, bytes], setting: Setting, clock: Clock
+    cells: list[AlignedCell],
+    master: Master,
+    files: Mapping[str, bytes],
+    settings: RunSettings,
+    clock: Clock,
 ) -> Judged:
-    session = Session(setting.confinement, clock, files, ownership(master).attributes)
+    session = Session(settings.confinement, clock, files, ownership(master).attributes)
     notebook = as_notebook(cells, master)
-    token = context.current.set(context.Context(master.path, setting.secret, notebook))
+    token = context.current.set(context.Context(master.path, settings.secret, notebook))
     try:
         with closing(session):
-            return _Run(cells, master, notebook, session, setting).finish()
+            return _NotebookJudge(cells, master, notebook, session, settings).finish()
     finally:
         context.current.reset(token)
 
 
-class _Run:
+class _NotebookJudge:
     def __init__(
         self,
-        cells: list[Placed],
+        cells: list[AlignedCell],
         master: Master,
         notebook: NotebookNode,
         session: Session,
-        setting: Setting,
+        settings: RunSettings,
     ) -> None:
         self.cells = cells
         self.master = master
         self.session = session
         self.judged = Judged(notebook)
         self.owners = ownership(master)
-        self.plan = Plan(cells, self.owners.graded, setting.run_experiments)
+        self.plan = Plan(cells, self.owners.graded, settings.run_experiments)
         self.namespace = Namespace(session, self.owners, self.plan.reads)
         self.failures: dict[int, Failure] = {}
         self.room = MAX_NOTEBOOK_OUTPUT
@@ -183,7 +187,7 @@ def _verdict_outputs(result: CellResult) -> list[NotebookNode]:
     return [outputs.stream(f"{result.message}\n"), from_dict(score)]
 
 
-def as_notebook(cells: list[Placed], master: Master) -> NotebookNode:
+def as_notebook(cells: list[AlignedCell], master: Master) -> NotebookNode:
     nodes = []
     for place, one in enumerate(cells):
         node = NotebookNode(cell_type=one.cell.kind, id=f"cell-{place}", source=one.cell.source)

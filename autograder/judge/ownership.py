@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from autograder.master import Master, MasterCell, Role
-from autograder.statements import FUNCTIONS, Statement, read_names, statements
+from autograder.notebooks.master import Master, MasterCell, Role
+from autograder.notebooks.statements import FUNCTIONS, Statement, read_names, statements
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from autograder.intake.repair import Placed
-from autograder.master import Role
+from autograder.notebooks.master import Role
+from autograder.notebooks.repair import AlignedCell
+from autograder.notebooks.statements import Statement, read_names, statements
 from autograder.runner.failure import Failure
-from autograder.statements import Statement, read_names, statements
 
 Located = tuple[int, Statement]
 PLACEHOLDER = """if "{0}" not in globals():
@@ -17,7 +17,9 @@ PLACEHOLDER = """if "{0}" not in globals():
 
 
 class Plan:
-    def __init__(self, cells: list[Placed], graded: frozenset[str], run_experiments: bool) -> None:
+    def __init__(
+        self, cells: list[AlignedCell], graded: frozenset[str], run_experiments: bool
+    ) -> None:
         """`graded` names the functions and classes that the instructor's answers define."""
         self._cells = cells
         self._graded = graded

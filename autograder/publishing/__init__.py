@@ -1,1 +1,1 @@
-"""The site and the bundle that students get, made from a list of what may be public."""
+"""What students receive: released assignments, the site and the bundle."""

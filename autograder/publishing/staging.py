@@ -10,7 +10,7 @@ import yaml
 from nbformat import NotebookNode
 
 from autograder.course import MATERIAL, Course
-from autograder.master import load_masters
+from autograder.notebooks.master import load_masters
 
 BUNDLE_ZIP = "clustering-course.zip"
 CLUTTER = shutil.ignore_patterns(".*", "__pycache__")
@@ -21,8 +21,8 @@ BUNDLE_LINK = f'<a href="../{BUNDLE_ZIP}" download>{BUNDLE_ZIP}</a>'
 
 
 def stage_book(course: Course, stage: Path, *, solutions: bool) -> None:
-    shutil.copytree(_own_or_shipped(course, "book"), stage / "book", ignore=CLUTTER)
-    shutil.copyfile(_own_or_shipped(course, "_toc.yml"), stage / "_toc.yml")
+    shutil.copytree(_own_or_packaged(course, "book"), stage / "book", ignore=CLUTTER)
+    shutil.copyfile(_own_or_packaged(course, "_toc.yml"), stage / "_toc.yml")
     _stage_configuration(course, stage, solutions)
     for assignment in course.assignments:
         _stage_assignment(course, assignment, stage / "exercises" / assignment, solutions)
@@ -35,12 +35,12 @@ def stage_book(course: Course, stage: Path, *, solutions: bool) -> None:
         page.write_text(text, "utf-8")
 
 
-def _own_or_shipped(course: Course, name: str) -> Path:
+def _own_or_packaged(course: Course, name: str) -> Path:
     return course.root / name if (course.root / name).exists() else MATERIAL / name
 
 
 def _stage_configuration(course: Course, stage: Path, solutions: bool) -> None:
-    config = yaml.safe_load(_own_or_shipped(course, "_config.yml").read_text("utf-8"))
+    config = yaml.safe_load(_own_or_packaged(course, "_config.yml").read_text("utf-8"))
     sphinx = config.setdefault("sphinx", {}).setdefault("config", {})
     sphinx["nb_execution_raise_on_error"] = True  # or the site would show a traceback
     if solutions:

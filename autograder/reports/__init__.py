@@ -1,1 +1,1 @@
-"""Stage four: feedback pages, the class report and grade exports."""
+"""Feedback pages, the class report, and the graded notebooks that markers read."""

@@ -6,11 +6,11 @@ from pathlib import Path
 from statistics import fmean, median
 
 from autograder.course import Course
-from autograder.intake.ledger import Ledger
-from autograder.reports.marks import Question
+from autograder.gradebook.grades import StudentGrade, outcome
+from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.marks import Question
+from autograder.gradebook.results import CellResult
 from autograder.reports.pages import render_page
-from autograder.reports.standing import Standing, outcome
-from autograder.results import CellResult
 
 MOST_BARS = 21
 MISTAKES_SHOWN = 12
@@ -25,7 +25,7 @@ class Difficulty:
 
 
 @dataclass
-class Mistake:
+class CommonMistake:
     question: str
     example: CellResult
     students: int = 0
@@ -36,9 +36,9 @@ class Mistake:
         return self.example.message.split("\n\n")[:2][-1]
 
 
-def write_class_report(course: Course, assignment: str, everyone: list[Standing]) -> Path:
-    graded = [standing for standing in everyone if standing.marks]
-    points = {q: p for standing in graded for q, p in standing.points.items()}
+def write_class_report(course: Course, assignment: str, everyone: list[StudentGrade]) -> Path:
+    graded = [grade for grade in everyone if grade.marks]
+    points = {q: p for grade in graded for q, p in grade.points.items()}
     # Totals are comparable only over the questions that are marked for everyone.
     settled = [q for q in points if all(s.marks.get(q) is not None for s in graded)]
     totals = [sum(s.marks[q] or 0.0 for q in settled) for s in graded] if settled else []
@@ -48,7 +48,7 @@ def write_class_report(course: Course, assignment: str, everyone: list[Standing]
         course,
         assignment=assignment,
         everyone=everyone,
-        statuses=Counter(standing.status for standing in everyone),
+        statuses=Counter(grade.status for grade in everyone),
         graded=len(graded),
         possible=sum(points.values()),
         out_of=out_of,
@@ -57,7 +57,7 @@ def write_class_report(course: Course, assignment: str, everyone: list[Standing]
         histogram=_histogram(totals, out_of),
         difficulties=[_difficulty(q, points[q], graded) for q in points],
         mistakes=_mistakes(graded)[:MISTAKES_SHOWN],
-        concerned=sum(bool(standing.concerns) for standing in everyone),
+        concerned=sum(bool(grade.concerns) for grade in everyone),
         concerns=_concerns(everyone),
         unplaced=Ledger.load(course, assignment).unplaced,
     )
@@ -76,29 +76,29 @@ def _histogram(totals: list[float], out_of: float) -> dict[int, int]:
     return {start: counts[start] for start in range(0, int(round(out_of, 6)) + 1, width)}
 
 
-def _difficulty(question: Question, points: float, graded: list[Standing]) -> Difficulty:
-    marks = [standing.marks.get(question) for standing in graded]
+def _difficulty(question: Question, points: float, graded: list[StudentGrade]) -> Difficulty:
+    marks = [grade.marks.get(question) for grade in graded]
     given = [mark for mark in marks if mark is not None]
     share = fmean(given) / points if given and points else None
     return Difficulty(question[1], points, Counter(outcome(m, points) for m in marks), share)
 
 
-def _mistakes(graded: list[Standing]) -> list[Mistake]:
-    found: dict[tuple[str, str], Mistake] = {}
-    for standing in graded:
-        assert standing.result
-        for cells in standing.result.notebooks.values():
+def _mistakes(graded: list[StudentGrade]) -> list[CommonMistake]:
+    found: dict[tuple[str, str], CommonMistake] = {}
+    for grade in graded:
+        assert grade.result
+        for cells in grade.result.notebooks.values():
             for question, cell in cells.items():
                 if cell.mistake:
                     key = question, cell.mistake
-                    found.setdefault(key, Mistake(question, cell)).students += 1
+                    found.setdefault(key, CommonMistake(question, cell)).students += 1
     return sorted(found.values(), key=lambda mistake: -mistake.students)
 
 
-def _concerns(everyone: list[Standing]) -> dict[tuple[str, str], list[Standing]]:
+def _concerns(everyone: list[StudentGrade]) -> dict[tuple[str, str], list[StudentGrade]]:
     """Students by reason and status, led by those whose work has no mark."""
     found = defaultdict(list)
-    for standing in sorted(everyone, key=lambda standing: bool(standing.marks)):
-        for reason in standing.concerns:
-            found[reason, "" if standing.marks else standing.status].append(standing)
+    for grade in sorted(everyone, key=lambda grade: bool(grade.marks)):
+        for reason in grade.concerns:
+            found[reason, "" if grade.marks else grade.status].append(grade)
     return found

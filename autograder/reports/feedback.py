@@ -7,16 +7,13 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from autograder.course import Course
-from autograder.intake.attempts import EXCHANGE_SECRET, TIMESTAMP
-from autograder.intake.placing import HANDED_IN_AS
-from autograder.master import EXPERIMENT
+from autograder.gradebook.grades import StudentGrade, outcome
+from autograder.gradebook.results import CellResult
+from autograder.lms.delivery import EXCHANGE_FILES, came_by_exchange
+from autograder.lms.placing import HANDED_IN_AS
+from autograder.notebooks.master import EXPERIMENT
 from autograder.reports.pages import render_page
 from autograder.reports.rubric import grade_id, is_for_markers
-from autograder.reports.standing import Standing, outcome
-from autograder.results import CellResult
-
-# nbgrader's exchange needs these beside the page to deliver it.
-EXCHANGE_FILES = (TIMESTAMP, EXCHANGE_SECRET)
 
 
 @dataclass
@@ -41,9 +38,9 @@ class Card:
 
 
 def write_feedback(
-    course: Course, assignment: str, standing: Standing, notebooks: dict[str, NotebookNode]
+    course: Course, assignment: str, grade: StudentGrade, notebooks: dict[str, NotebookNode]
 ) -> Path:
-    page, student = _page(course, assignment, notebooks, standing), standing.student.id
+    page, student = _page(course, assignment, notebooks, grade), grade.student.id
     submitted, folder = course.submitted(student, assignment), course.feedback(student, assignment)
     folder.mkdir(parents=True, exist_ok=True)
     for old in folder.iterdir():
@@ -62,10 +59,6 @@ def write_feedback(
     return paths[0]
 
 
-def came_by_exchange(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in EXCHANGE_FILES)
-
-
 def _students_own_names(submitted: Path) -> list[str]:
     """`fetch_feedback` asks by the names of the student's own notebooks."""
     if (submitted / HANDED_IN_AS).is_file():
@@ -74,28 +67,28 @@ def _students_own_names(submitted: Path) -> list[str]:
 
 
 def _page(
-    course: Course, assignment: str, notebooks: dict[str, NotebookNode], standing: Standing
+    course: Course, assignment: str, notebooks: dict[str, NotebookNode], grade: StudentGrade
 ) -> bytes:
     cards: list[Card] = []
     other_cells: list[NotebookNode] = []
-    for name, notebook in notebooks.items() if standing.points else ():
-        found, rest = _sort_cells(name, notebook, standing)
+    for name, notebook in notebooks.items() if grade.points else ():
+        found, rest = _sort_cells(name, notebook, grade)
         cards += found
         other_cells += rest
     return render_page(
         "feedback.html",
         course,
         assignment=assignment,
-        standing=standing,
+        grade=grade,
         cards=cards,
         other_cells=other_cells,
-        possible=sum(standing.points.values()),
+        possible=sum(grade.points.values()),
         unmarked=sum(card.verdict.max_score for card in cards if card.mark is None),
     )
 
 
 def _sort_cells(
-    title: str, notebook: NotebookNode, standing: Standing
+    title: str, notebook: NotebookNode, grade: StudentGrade
 ) -> tuple[list[Card], list[NotebookNode]]:
     """A card for each question, with the answers that lead up to it, and the other work.
 
@@ -103,12 +96,12 @@ def _sort_cells(
     """
 
     def comments_for(cells: list[NotebookNode]) -> list[str]:
-        comments = standing.recorded.comments
+        comments = grade.recorded.comments
         questions = dict.fromkeys((title, grade_id(cell)) for cell in cells)
         return [comments[question] for question in questions if question in comments]
 
-    assert standing.result
-    verdicts = standing.result.notebooks[title]
+    assert grade.result
+    verdicts = grade.result.notebooks[title]
     cards, rest, prompt = [], [], ""
     answers: list[NotebookNode] = []
     for cell in map(_without_rerun_outputs, notebook.cells):
@@ -117,7 +110,7 @@ def _sort_cells(
         if role.get("solution"):
             answers.append(cell)
         if name in verdicts:
-            mark = standing.marks[title, name]
+            mark = grade.marks[title, name]
             card = Card(name, verdicts[name], mark, answers, comments_for([*answers, cell]))
             card.prompt = cell["source"] if is_text and role.get("task") else prompt
             cards.append(card)

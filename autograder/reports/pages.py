@@ -15,9 +15,9 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from autograder.course import Course
-from autograder.intake.deadlines import course_zone, local_time
-from autograder.reports.inert import PICTURE_TYPES
+from autograder.gradebook.deadlines import course_zone, local_time
 from autograder.reports.markup import render_markdown, sanitise
+from autograder.reports.sanitising import PICTURE_TYPES
 
 MAX_HIGHLIGHTED = 20_000  # characters; longer code is shown plain
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")

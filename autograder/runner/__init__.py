@@ -1,1 +1,1 @@
-"""Stage two: the sandboxed process that executes student cells."""
+"""The sandboxed process that executes students' cells. It imports nothing else of ours."""

@@ -11,8 +11,8 @@ import numpy as np
 
 from autograder.runner import wire
 from autograder.runner.failure import Failure
+from autograder.runner.forbidden import CallMonitor, compiled_wrappers
 from autograder.runner.substitution import replaced, replaced_everywhere
-from autograder.runner.tripwire import Tripwire, compiled_decoys
 
 # The encoded result, the encoded arguments if the call changed them, and the failure if any.
 Row = tuple[bytes | None, bytes | None, tuple[str, ...] | None]
@@ -30,7 +30,7 @@ def run_batch(
     """One row for each repeat of each call, whose arguments arrive encoded."""
     rows = []
     with ExitStack() as stack:
-        for names, replacements in compiled_decoys(forbidden, namespace):
+        for names, replacements in compiled_wrappers(forbidden, namespace):
             stack.enter_context(replaced(names, replacements))
         stack.enter_context(replaced_everywhere(namespace, stand_ins))
         stack.enter_context(_figures_discarded())
@@ -47,13 +47,13 @@ def run_batch(
 
 def _row(function: Callable[..., Any], arguments: Sequence[Any], forbidden: tuple[str, ...]) -> Row:
     value = failure = None
-    with Tripwire(forbidden) as tripwire:
+    with CallMonitor(forbidden) as monitor:
         try:
             value = _listed(function(*arguments))
         except (Exception, SystemExit) as error:
             failure = Failure.of(error)
-    if tripwire.tripped:
-        failure = Failure("forbidden", tripwire.tripped)
+    if monitor.violation:
+        failure = Failure("forbidden", monitor.violation)
     if failure is None:
         try:
             # Encoded at once, since a later call may reuse the result's memory.

@@ -67,7 +67,7 @@ class Sandbox:
         os.chdir(HOME)
         for kind, most in (
             (resource.RLIMIT_DATA, self._warm_bytes + self._limits.memory_mb * MB),
-            (resource.RLIMIT_NPROC, self._limits.processes + 1),  # the keeper counts too
+            (resource.RLIMIT_NPROC, self._limits.processes + 1),  # the supervisor counts too
             (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
             (resource.RLIMIT_CORE, 0),
         ):

@@ -1,4 +1,4 @@
-"""The warm server: imports the libraries once, then forks a keeper and a runner at each request.
+"""The warm server: imports the libraries once, then forks a supervisor and a runner on request.
 
 Each fork inherits its memory, so it is started as a fresh program, and a request holds only two
 sockets and a `Confinement`.
@@ -13,10 +13,10 @@ import sys
 import tempfile
 from functools import lru_cache, partial
 
-from autograder.runner.keeper import announce, fork, keep
 from autograder.runner.limits import Confinement
 from autograder.runner.sandbox import Sandbox
 from autograder.runner.shell import Shell
+from autograder.runner.supervisor import announce, fork, supervise
 
 PRELOADED = (
     *("scipy.optimize", "scipy.spatial.distance", "scipy.special", "scipy.stats"),
@@ -40,7 +40,8 @@ def main(requests: socket.socket, scratch: str) -> None:
             except (OSError, RuntimeError) as error:
                 announce(judge, str(error))
             else:
-                fork(partial(keep, judge, lifeline, shell, sandbox, confinement.limits), requests)
+                work = partial(supervise, judge, lifeline, shell, sandbox, confinement.limits)
+                fork(work, requests)
 
 
 def _warm_shell() -> Shell:

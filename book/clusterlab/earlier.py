@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-from clusterlab.provenance import essence
+from clusterlab.provenance import normalised_code
 
 DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
 
@@ -28,7 +28,7 @@ def answers_from(notebook: str, *names: str) -> list[Callable[..., Any]]:
         if cell.cell_type != "code" or cell.metadata.get("nbgrader", {}).get("grade"):
             continue
         try:
-            statements = ast.parse(essence(cell.source)).body
+            statements = ast.parse(normalised_code(cell.source)).body
         except SyntaxError:
             continue  # it never ran there either
         ours = "nbgrader" in cell.metadata and "experiment" not in cell.metadata.get("tags", [])

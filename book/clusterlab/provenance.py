@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 
-def essence(source: str) -> str:
+def normalised_code(source: str) -> str:
     """Python or IPython source without its comments, docstrings and layout."""
     return ast.unparse(parse(source))
 
@@ -41,7 +41,7 @@ def source_of(function: Callable[..., Any]) -> str | None:
 
 def function_code(function: Callable[..., Any]) -> str:
     source = source_of(function)
-    return essence(source) if source else repr(marshal.dumps(function.__code__).hex())
+    return normalised_code(source) if source else repr(marshal.dumps(function.__code__).hex())
 
 
 def functions_behind(source: str, namespace: Mapping[str, Any]) -> dict[str, Callable[..., Any]]:

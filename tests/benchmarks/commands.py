@@ -17,16 +17,17 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from autograder.cli.sample_term import ASSIGNMENT, MANHATTAN
 from autograder.course import Course
-from autograder.demo import ASSIGNMENT, MANHATTAN
-from autograder.fingerprint import fingerprint
-from autograder.grading import class_jobs
-from autograder.master import load_masters
-from autograder.recording import Recorder
-from autograder.samples import solved
-from autograder.settings import Setting
-from autograder.storing import store
-from autograder.workers import run_jobs
+from autograder.course.settings import RunSettings
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.fingerprint import fingerprint
+from autograder.gradebook.recording import Recorder
+from autograder.grading.storing import store
+from autograder.grading.whole_class import class_jobs
+from autograder.grading.workers import run_jobs
+from autograder.notebooks.master import load_masters
+from autograder.notebooks.samples import solved
 from tests.grader.helpers import BIN
 
 BEFORE_GRADING = (
@@ -60,9 +61,9 @@ def write_download(master, size):
 
 
 def store_one_result_for_all(course, masters):
-    jobs = class_jobs(course, ASSIGNMENT, Setting.of(course))
+    jobs = class_jobs(course, ASSIGNMENT, RunSettings.of(course))
     ((_, graded),) = run_jobs(list(jobs)[:1])
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         recorder = Recorder(course, gradebook, ASSIGNMENT, masters)
         for job, student in jobs.items():
             own = copy.deepcopy(graded)

@@ -15,11 +15,11 @@ import nbformat
 from playwright.sync_api import sync_playwright
 from tabulate import tabulate
 
-from autograder import samples
-from autograder.creation import create_course
-from autograder.demo import ASSIGNMENT
-from autograder.grading import grade_class
-from autograder.release import release
+from autograder.cli.sample_term import ASSIGNMENT
+from autograder.course.creation import create_course
+from autograder.grading.whole_class import grade_class
+from autograder.notebooks import samples
+from autograder.publishing.release import release
 from tests.benchmarks.sample_class import hand_in_class
 from tests.grader.helpers import master_of
 

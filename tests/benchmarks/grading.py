@@ -23,10 +23,10 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from autograder.course import CONFIG_FILE
-from autograder.creation import create_course
-from autograder.master import Role
-from autograder.release import release
-from autograder.samples import solved
+from autograder.course.creation import create_course
+from autograder.notebooks.master import Role
+from autograder.notebooks.samples import solved
+from autograder.publishing.release import release
 from tests.benchmarks.sample_class import hand_in_class
 from tests.grader.helpers import BIN, master_of, recorded
 

@@ -23,9 +23,9 @@ from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
 from mutmut.mutation.file_mutation import create_mutations
 
-from autograder.checks.sitting import Sitting
-from autograder.checks.solutions import load_solutions
-from tests.checks.helpers import MASTERS, paper
+from autograder.checks.engine.evaluation import Evaluation
+from autograder.checks.engine.solutions import load_solutions
+from tests.checks.helpers import MASTERS, suite
 
 EQUIVALENT = tomllib.loads(Path(__file__).with_name("equivalent_mutants.toml").read_text())
 OPERATORS = [
@@ -69,12 +69,12 @@ def mutants_of(name, source):
 
 
 def survives(name, mutant):
-    set_paper = paper(name)
-    namespace = dict(vars(set_paper.reference))
+    drawn = suite(name)
+    namespace = dict(vars(drawn.reference))
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     try:
         exec(mutant, namespace)
-        return Sitting(set_paper, namespace[name], {}).share == 1
+        return Evaluation(drawn, namespace[name], {}).share == 1
     except Endless:
         return False
     finally:

@@ -12,9 +12,9 @@ from pathlib import Path
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from autograder import samples
-from autograder.master import Role
-from autograder.statements import statements
+from autograder.notebooks import samples
+from autograder.notebooks.master import Role
+from autograder.notebooks.statements import statements
 from tests.checks import answers
 from tests.grader.helpers import master_of
 

@@ -9,7 +9,7 @@ import time
 
 from tabulate import tabulate
 
-from autograder.checks.solutions import load_solutions
+from autograder.checks.engine.solutions import load_solutions
 from autograder.course import MATERIAL
 from clusterlab.photos import flowers, load_photos
 from clusterlab.posts import load_posts, newsgroups

@@ -6,9 +6,9 @@ import pkgutil
 from functools import cache
 from types import SimpleNamespace
 
-from autograder.checks.marking import mark
-from autograder.checks.paper import paper_for
-from autograder.checks.solutions import Solutions, load_solutions
+from autograder.checks.engine.scoring import mark
+from autograder.checks.engine.solutions import Solutions, load_solutions
+from autograder.checks.engine.suite import suite_for
 from autograder.course import MATERIAL
 from tests.checks import answers
 
@@ -26,8 +26,8 @@ MASTERS = {
 }
 
 
-def paper(name, secret=SECRETS[0]):
-    return paper_for(name, MASTERS[name], secret)
+def suite(name, secret=SECRETS[0]):
+    return suite_for(name, MASTERS[name], secret)
 
 
 def reference(name):
@@ -36,7 +36,7 @@ def reference(name):
 
 
 def verdict_on(name, function, secret=SECRETS[0]):
-    return mark(paper(name, secret), function, {})
+    return mark(suite(name, secret), function, {})
 
 
 def wrong_answer(name, mistake):

@@ -5,11 +5,11 @@ from itertools import zip_longest
 
 import pytest
 
-from autograder import samples
-from autograder.checks.solutions import Solutions, load_solutions
+from autograder.checks.engine.solutions import Solutions, load_solutions
 from autograder.course import MATERIAL, Course
+from autograder.notebooks import samples
 from tests.checks.attempts import ATTEMPTS, Attempt
-from tests.checks.helpers import MASTERS, paper, reference, secrets_counted_by, verdict_on
+from tests.checks.helpers import MASTERS, reference, secrets_counted_by, suite, verdict_on
 from tests.grader.helpers import command, master_of, place_of
 
 BY_NAME = {a.name: [b for b in ATTEMPTS if b.name == a.name] for a in ATTEMPTS}
@@ -27,7 +27,7 @@ def test_beside_the_solutions(name, secret):
         notebook.update(solved)
         exec(attempt.source, notebook)
         verdict = verdict_on(name, notebook[name], secret)
-        points = paper(name).points
+        points = suite(name).points
         faults.append(attempt.fault_in(verdict.score, points, verdict.mistake, verdict.message))
     assert not any(faults), "\n".join(filter(None, faults))
 
@@ -47,7 +47,7 @@ def test_beside_each_other_through_course_check(assignment, tmp_path):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_a_solution_earns_its_marks_though_all_that_it_calls_is_blank(assignment, tmp_path):
     cells = load_solutions(MATERIAL / "solutions" / assignment / f"{assignment}.ipynb").sources
-    callers = [name for name in cells if name in MASTERS and paper(name).helpers]
+    callers = [name for name in cells if name in MASTERS and suite(name).helpers]
     notebooks = [[Attempt(name, "right", cells[name])] for name in callers]
     require_fair(assignment, notebooks, samples.blank, tmp_path)
 

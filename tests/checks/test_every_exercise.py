@@ -12,8 +12,8 @@ from tests.checks.helpers import (
     MASTERS,
     SECRETS,
     correct_answers,
-    paper,
     reference,
+    suite,
     verdict_on,
     wrong_answer,
 )
@@ -30,15 +30,15 @@ def test_the_reference_and_three_other_correct_answers_earn_full_marks(name, sec
     assert len(others) >= 3
     for label, function in {"reference": reference(name), **others}.items():
         verdict = verdict_on(name, function, secret)
-        assert verdict.score == paper(name).points, f"{label}: {verdict.message}"
+        assert verdict.score == suite(name).points, f"{label}: {verdict.message}"
 
 
 @each_secret
 def test_every_mistake_is_caught_named_and_shown_on_an_example(name, secret):
     problems = []
-    for mistake in paper(name).exercise.wrong_versions:
+    for mistake in suite(name).exercise.wrong_versions:
         verdict = verdict_on(name, wrong_answer(name, mistake), secret)
-        if verdict.score == paper(name).points:
+        if verdict.score == suite(name).points:
             problems.append(f"{mistake.id} earns full marks")
         elif verdict.mistake != mistake.id:
             problems.append(f"{mistake.id} is named {verdict.mistake}: {verdict.message}")
@@ -49,7 +49,7 @@ def test_every_mistake_is_caught_named_and_shown_on_an_example(name, secret):
 
 @each_secret
 def test_useless_answers_earn_nothing(name, secret):
-    solution, cases = reference(name), paper(name, secret).ordinary.cases
+    solution, cases = reference(name), suite(name, secret).ordinary.cases
 
     def zeros(*arguments):
         result = solution(*arguments)
@@ -65,18 +65,18 @@ def test_useless_answers_earn_nothing(name, secret):
 
 @each_secret
 def test_no_example_is_a_graded_input(name, secret):
-    set_paper = paper(name, secret)
-    graded = [case for group in (set_paper.ordinary, *set_paper.edges) for case in group.cases]
-    public = {wire.encode(case.arguments) for case in set_paper.examples}
+    drawn = suite(name, secret)
+    graded = [case for group in (drawn.ordinary, *drawn.edges) for case in group.cases]
+    public = {wire.encode(case.arguments) for case in drawn.examples}
     assert not public & {wire.encode(case.arguments) for case in graded}
 
 
 def test_the_catalogue_is_well_formed_and_links_into_the_book(name):
-    exercise = paper(name).exercise
+    exercise = suite(name).exercise
     identifiers = [mistake.id for mistake in exercise.mistakes]
     assert len(set(identifiers)) == len(identifiers) > 0
     assert {edge.blame for edge in exercise.edges} <= {None, *identifiers}
-    assert set(exercise.uses) == set(paper(name).helpers)
+    assert set(exercise.uses) == set(suite(name).helpers)
     for section in {exercise.section, *(m.section or exercise.section for m in exercise.mistakes)}:
         page, label = re.fullmatch(r"(.+)\.html#(.+)", section).groups()
         assert f"({label})=" in (MATERIAL / f"{page}.md").read_text()

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from autograder import samples
 from autograder.course import MATERIAL, Course
+from autograder.notebooks import samples
 from tests.grader.helpers import command, master_of
 
 ANSWERS = {

@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.course import MATERIAL
-from autograder.creation import create_course
+from autograder.course.creation import create_course
 from tests.grader.helpers import command, place_of
 from tests.term.helpers import cell
 

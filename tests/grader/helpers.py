@@ -9,14 +9,15 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder import samples
 from autograder.course import Course
-from autograder.creation import create_course
-from autograder.jobs import Job
-from autograder.master import load_masters
-from autograder.release import release
-from autograder.settings import Setting
-from autograder.submission import grade
+from autograder.course.creation import create_course
+from autograder.course.settings import RunSettings
+from autograder.gradebook.database import open_gradebook
+from autograder.grading.jobs import Job
+from autograder.grading.submission import grade
+from autograder.notebooks import samples
+from autograder.notebooks.master import load_masters
+from autograder.publishing.release import release
 from tests.term.helpers import cell, configure
 
 PS1 = "ps1"
@@ -103,7 +104,7 @@ class Desk:
     def __init__(self, course, assignment=PS1):
         self.course, self.assignment = course, assignment
         self.master = master_of(course, assignment)
-        self.setting = Setting.of(course)
+        self.settings = RunSettings.of(course)
 
     def blank(self):
         return samples.blank(self.master)
@@ -118,7 +119,7 @@ class Desk:
         return self.grade_folder(folder)
 
     def grade_folder(self, folder):
-        return grade(Job(self.course.root, self.assignment, self.setting, folder))
+        return grade(Job(self.course.root, self.assignment, self.settings, folder))
 
     def marks(self, content, **options):
         result = self.grade(content, **options).result
@@ -143,7 +144,7 @@ def command(course, program, *arguments, check=True):
 
 def recorded(course, assignment=PS1):
     """Every automatic mark in the gradebook, as {student: {cell: mark}}."""
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         return {
             submission.student_id: {
                 f"{notebook.name}/{mark.name}": mark.auto_score

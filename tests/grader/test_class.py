@@ -11,12 +11,13 @@ import psutil
 import pytest
 
 from autograder.course import CONFIG_FILE, Course
+from autograder.course.settings import RunSettings
 from autograder.errors import CourseError
-from autograder.grading import grade_class
-from autograder.release import release
-from autograder.reports.export import grade_table
-from autograder.samples import solved
-from autograder.settings import Setting
+from autograder.gradebook.database import open_gradebook
+from autograder.grading.whole_class import grade_class
+from autograder.lms.sheets.table import grade_table
+from autograder.notebooks.samples import solved
+from autograder.publishing.release import release
 from tests.grader.helpers import (
     BIN,
     HIDDEN,
@@ -61,7 +62,7 @@ def test_a_result_that_a_power_cut_left_empty_is_made_again(course):
 def test_a_limit_that_cannot_be_applied_is_named(tmp_path, line):
     (tmp_path / CONFIG_FILE).write_text(f"c.Grading.{line}")
     with pytest.raises(CourseError, match=line):
-        Setting.of(Course(tmp_path))
+        RunSettings.of(Course(tmp_path))
 
 
 def test_new_evidence_for_a_check_regrades_everyone(course):
@@ -75,7 +76,7 @@ def test_new_evidence_for_a_check_regrades_everyone(course):
 def test_a_mended_test_regrades_everyone_and_keeps_the_markers_work(course):
     expected = hand_in_class(course, 2)
     grade_class(course, PS1)
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         gradebook.find_grade("test_double", PS1, PS1, "sample-001").manual_score = 1.5
         gradebook.find_comment("double", PS1, PS1, "sample-001").manual_comment = "Nearly."
         gradebook.db.commit()
@@ -83,7 +84,7 @@ def test_a_mended_test_regrades_everyone_and_keeps_the_markers_work(course):
     write_assignment(course, PS1, [*ps1_cells()[:-1], harder])
     assert len(grade_class(course, PS1).regraded) == 2
     assert totals(course) == {student: total - 5 for student, total in expected.items()}
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         assert gradebook.find_grade("test_double", PS1, PS1, "sample-001").score == 1.5
         assert gradebook.find_comment("double", PS1, PS1, "sample-001").comment == "Nearly."
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder import demo
-from autograder.creation import create_course
+from autograder.cli import sample_term as demo
+from autograder.course.creation import create_course
 from tests.grader.helpers import Desk
 
 BODY = "return palette[assign(image.reshape(-1, 3), palette)].reshape(image.shape)"

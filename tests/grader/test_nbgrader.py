@@ -9,12 +9,13 @@ import pytest
 from nbgrader.api import get_alembic_version
 from sqlalchemy import text
 
-from autograder import demo
+from autograder.cli import sample_term as demo
 from autograder.course import CONFIG_FILE, Course
-from autograder.creation import create_course
-from autograder.grading import grade_class
-from autograder.release import release
-from autograder.samples import blank, solved
+from autograder.course.creation import create_course
+from autograder.gradebook.database import open_gradebook
+from autograder.grading.whole_class import grade_class
+from autograder.notebooks.samples import blank, solved
+from autograder.publishing.release import release
 from tests.grader.helpers import command, hand_in, master_of, recorded, totals
 from tests.term.helpers import copy_of
 
@@ -23,7 +24,7 @@ KMEANS = "01-kmeans"
 
 
 def test_a_new_gradebook_has_the_schema_version_that_nbgrader_would_give_it(tmp_path):
-    with Course(tmp_path).gradebook() as gradebook:
+    with open_gradebook(Course(tmp_path)) as gradebook:
         stamped = gradebook.db.scalar(text("SELECT version_num FROM alembic_version"))
     assert stamped == get_alembic_version()
 
@@ -52,7 +53,7 @@ def test_nbgrader_autograde_runs_our_grader(tmp_path):
 
 @pytest.mark.slow
 def test_the_notebooks_grade_under_stock_nbgrader(tmp_path):
-    shipped = Course.here_or_shipped()
+    shipped = Course.here_or_packaged()
     shutil.copytree(shipped.source(KMEANS), tmp_path / "source" / KMEANS)
     course, master = Course(tmp_path), master_of(shipped, KMEANS)
     command(course, "nbgrader", "generate_assignment", KMEANS)

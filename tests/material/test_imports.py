@@ -32,7 +32,7 @@ LIMITS = "autograder.runner.limits"  # constants that every stage shares
 FOR_THE_PATH_ALONE = {
     ("autograder.runner.sandbox", "autograder"),
     ("autograder.runner.sandbox", "clusterlab"),
-    ("autograder.fingerprint", "clusterlab"),
+    ("autograder.gradebook.fingerprint", "clusterlab"),
 }
 # Used by name in a setting, a command or a notebook, or loaded by another library.
 NOT_IMPORTED = {

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from autograder import samples
 from autograder.checks.image_project.experiments import EXPERIMENTS, FLOWERS
-from autograder.checks.records.marking import mark
 from autograder.checks.records.saved import Record, last_record
+from autograder.checks.records.scoring import mark
 from autograder.course import MATERIAL, Course
+from autograder.notebooks import samples
 from clusterlab.sweeps import Run, labels_of
 from tests.grader.helpers import BIN, master_of, place_of
 from tests.projects.flowers import NOTEBOOK, PROJECT, load_trials
@@ -145,7 +145,7 @@ def test_unsound_records_earn_nothing_but_cost_the_functions_nothing(reports, mi
     assert reports[mistake]["score"] == 12
 
 
-def test_the_best_clustering_reaches_its_target_on_photos_that_chose_no_setting():
+def test_the_best_clustering_reaches_its_target_on_photos_that_chose_no_settings():
     stored = last_record("flower-best", nbformat.read(NOTEBOOK, 4).cells)[1]
     held_out = slice(len(CLASSES) // 2, None)
     assert adjusted_rand_score(CLASSES[held_out], stored.runs[0].labels[held_out]) >= 0.85

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity, paired_cosine_distances
 
-from autograder import samples
 from autograder.checks.image_project.experiments import FLOWERS
 from autograder.checks.records.registry import find_experiment
-from autograder.release import release
+from autograder.notebooks import samples
+from autograder.publishing.release import release
 from clusterlab import networks, photos
 from clusterlab.sources import DataUnavailable, local_archive
 from tests.grader.helpers import PS1, command, hand_in, master_of, place_of, small_course, with_cell

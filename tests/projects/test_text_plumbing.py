@@ -88,7 +88,7 @@ def test_an_interrupted_sweep_resumes_where_it_stopped():
     assert table["top"].to_dict() == {1: 0, 2: 1, 3: 2, 6: 5}
 
 
-def test_a_sweep_says_when_a_setting_is_not_a_list():
+def test_a_sweep_says_when_a_settings_is_not_a_list():
     with pytest.raises(TypeError, match=r"method=\['svd'\]"):
         sweep(print, method="svd")
 

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score, v_measure_score
 
-from autograder import samples
-from autograder.checks.records.marking import mark
 from autograder.checks.records.saved import Record, last_record
+from autograder.checks.records.scoring import mark
 from autograder.checks.text_project.experiments import EXPERIMENTS, TWENTY
 from autograder.course import MATERIAL
-from autograder.creation import create_course
-from autograder.master import load_masters
+from autograder.course.creation import create_course
+from autograder.notebooks import samples
+from autograder.notebooks.master import load_masters
 from clusterlab.sweeps import Run, labels_of
 from tests.grader.helpers import Desk
 from tests.projects.flowers import load_trials

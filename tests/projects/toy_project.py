@@ -63,7 +63,7 @@ class Laptop(Desk):
 
     def __init__(self, course):
         super().__init__(course)
-        self.setting = replace(self.setting, run_experiments=True)
+        self.settings = replace(self.settings, run_experiments=True)
 
     def ran(self, **answers):
         notebook = self.solved(**answers)

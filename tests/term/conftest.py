@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from autograder.course import Course
-from autograder.creation import create_course
-from autograder.release import release
+from autograder.course.creation import create_course
+from autograder.publishing.release import release
 from tests.term import helpers
 from tests.term.helpers import QUIZ, answers
 

@@ -15,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from autograder.cli import course as command_line
 from autograder.course import Course
+from autograder.gradebook.database import open_gradebook
 
 QUIZ = "quiz"
 PRIVATE = ("7717", "8819", "MODEL-ANSWER", "RUBRIC-TEXT", "x + x", "x / 2")
@@ -164,7 +165,7 @@ def exported(course, *options, key="student_id"):
 
 def mark(course, student, score, comment=None, question="essay"):
     """What Formgrader stores when a marker types a score."""
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         grade = gradebook.find_grade(question, QUIZ, QUIZ, student)
         grade.manual_score, grade.needs_manual_grade = score, False
         if comment:

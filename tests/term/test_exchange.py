@@ -8,7 +8,7 @@ from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
 from autograder.course import Course
-from autograder.intake.exchange import run_exchange
+from autograder.lms.exchange import run_exchange
 from tests.term.helpers import QUIZ, answers, collect, configure, mark, run, submitted, words
 
 EARLY, LATE = "2027-03-01 10:00:00.000000 UTC", "2027-03-02 10:00:00.000000 UTC"

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html, strip_files_prefix
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from autograder.reports.inert import make_inert
-from autograder.results import RESULT_FILE, CellResult, Result
+from autograder.gradebook.results import RESULT_FILE, CellResult, SubmissionResult
+from autograder.reports.sanitising import sanitise_notebook
 from tests.grader.helpers import hand_in
 from tests.term import helpers
 from tests.term.helpers import PIXEL, PRIVATE, QUIZ, SCRIPTS, mark, nbgrader, page, run, words
@@ -50,12 +50,14 @@ def test_an_essay_that_is_worth_nothing_awaits_no_marker(course):
 def test_unreadable_work_is_told_why_and_given_no_mark(graded_once):
     soup = page(graded_once, "sample-04")
     assert words(soup.select_one(".total")) == "Not graded"
-    assert Result.load(graded_once.autograded("sample-04", QUIZ)).message in soup.get_text()
+    assert (
+        SubmissionResult.load(graded_once.autograded("sample-04", QUIZ)).message in soup.get_text()
+    )
 
 
 def test_a_known_mistake_links_to_the_book_in_feedback_and_in_the_report(graded):
     folder = graded.autograded("sample-02", QUIZ)
-    result, section = Result.load(folder), "book/02-kmeans.html#update-step"
+    result, section = SubmissionResult.load(folder), "book/02-kmeans.html#update-step"
     message = "`halve` is wrong.\n\nIt rounds <down>.\n\nFor example:\n  x = 1\n  yours: 0"
     result.notebooks[QUIZ]["test_halve"] = CellResult(0, 5, message, "rounds-down", section)
     (folder / RESULT_FILE).write_text(result.to_json())
@@ -107,7 +109,7 @@ def test_the_rubric_reaches_markers_and_never_students(graded):
 @pytest.mark.parametrize("source", SCRIPTS)
 def test_markdown_is_inert_as_formgrader_renders_it(source):
     notebook = new_notebook(cells=[new_markdown_cell(source)])
-    make_inert(notebook)
+    sanitise_notebook(notebook)
     html = strip_files_prefix(markdown2html(notebook.cells[0].source))
     assert_inert(BeautifulSoup(html, "html.parser"))
 
@@ -118,7 +120,7 @@ def test_an_honest_essay_survives_being_made_inert():
     )
     cell = new_markdown_cell(source, attachments={"my plot.png": {"image/png": PIXEL}})
     notebook = new_notebook(cells=[cell])
-    make_inert(notebook)
+    sanitise_notebook(notebook)
     soup = BeautifulSoup(markdown2html(notebook.cells[0].source), "html.parser")
     assert (soup.math.text, soup.code.text, soup.pre.text) == ("a<b", "x < y", "if a:\n\n    b\n")
     assert soup.img["src"] == f"data:image/png;base64,{PIXEL}"

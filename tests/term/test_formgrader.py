@@ -11,6 +11,7 @@ import time
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from autograder.gradebook.database import open_gradebook
 from tests.term.helpers import QUIZ, collect, exported, run, scripted_answers
 
 CHROMIUM = shutil.which("chromium")
@@ -84,7 +85,7 @@ def test_autograde_mark_and_export_with_no_script_running(graded, formgrader, ta
     assert exported(graded)["sample-06"]["status"] == "awaiting-marks"
 
     for student in ("sample-05", "sample-06"):  # graded by `course grade`, and by the button
-        with graded.gradebook() as gradebook:
+        with open_gradebook(graded) as gradebook:
             record = gradebook.find_submission_notebook(QUIZ, QUIZ, student).id
         tab.goto(f"{formgrader}/submissions/{record}/")
         assert not script_ran(tab)
@@ -116,7 +117,7 @@ def test_the_same_script_does_run_when_it_is_not_disarmed(graded, formgrader, ta
     stored = graded.autograded("sample-05", QUIZ) / "quiz.ipynb"
     stored.unlink()
     stored.write_bytes(scripted_answers(graded))
-    with graded.gradebook() as gradebook:
+    with open_gradebook(graded) as gradebook:
         record = gradebook.find_submission_notebook(QUIZ, QUIZ, "sample-05").id
     tab.goto(f"{formgrader}/submissions/{record}/")
     assert script_ran(tab)

@@ -2,8 +2,9 @@
 
 import pytest
 
-from autograder.intake.lateness import DailyPenalty
-from autograder.release import release
+from autograder.gradebook.database import open_gradebook
+from autograder.plugin.lateness import DailyPenalty
+from autograder.publishing.release import release
 from tests.term.helpers import QUIZ, answers, collect, exported, mark, run, write_master
 
 
@@ -19,7 +20,7 @@ from tests.term.helpers import QUIZ, answers, collect, exported, mark, run, writ
 )
 def test_due_dates_are_stored_in_utc(course, arguments, utc):
     run(course, "due", QUIZ, *arguments)
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         assert f"{gradebook.find_assignment(QUIZ).duedate:%Y-%m-%d %H:%M}" == utc
 
 
@@ -110,7 +111,7 @@ def test_an_early_extension_neither_blocks_a_release_nor_is_lost(course, release
     release(course, QUIZ, validate=False)
     row = exported(course, "-a", QUIZ)["s1"]
     assert (row["duedate"], row["max_score"]) == ("2027-03-03 22:00:00 UTC", "7")
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         assert len(gradebook.find_submission_notebook(QUIZ, QUIZ, "s1").grades) == 2
 
 

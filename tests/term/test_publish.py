@@ -12,7 +12,7 @@ import nbformat
 import pytest
 
 from autograder.course import Course
-from autograder.creation import create_course
+from autograder.course.creation import create_course
 from autograder.publishing.staging import stage_book
 from tests.term.helpers import PRIVATE, QUIZ, answers, run
 

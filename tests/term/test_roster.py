@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from nbgrader.api import Student
 
 from autograder.errors import CourseError
-from autograder.intake.people import Person, identify, new_id, split_name
-from autograder.intake.roster import read_roster
+from autograder.lms.people import Person, identify, new_id, split_name
+from autograder.lms.roster import read_roster
 from tests.term.helpers import collect, run, submitted
 
 CLEAN = 'id,last name,first name\n007,"Sample, Jr.",Zoë\nNA,Échantillon,José\n'

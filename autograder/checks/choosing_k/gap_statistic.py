@@ -17,9 +17,9 @@ from autograder.checks.chance import SURPRISE, fresh, seeding_mistakes
 from autograder.checks.choosing_k import gap, section
 from autograder.checks.choosing_k.boxes import lopsided, require_uniform
 from autograder.checks.compare import Wrong, as_array, require
+from autograder.checks.engine.evaluation import Trial
 from autograder.checks.exercise import Array, Cases, Edge, Exercise, Mistake, Reference, Rng
 from autograder.checks.inputs import exact
-from autograder.checks.sitting import Trial
 from clusterlab.selfcheck import show
 
 MAX_ASKED = 200
@@ -30,7 +30,7 @@ def quick_cost(points: Array, k: int) -> float:
     return float((np.abs(points - points.mean(axis=0)) ** (1 + 1 / k)).sum() / k)
 
 
-class Run:
+class GapCall:
     """One call of the answer, and the points that it had clustered for each k."""
 
     def __init__(self, trial: Trial, X: Array, ks: Array, n_refs: int, rng: Rng) -> None:
@@ -94,7 +94,7 @@ class Run:
 
 
 def is_right_for(X: Array, ks: Array, n_refs: int, trial: Trial) -> None:
-    run = Run(trial, X, ks, n_refs, fresh(trial.rng))
+    run = GapCall(trial, X, ks, n_refs, fresh(trial.rng))
     run.require_right()
     try:
         require_uniform(np.vstack(run.samples()[-1]), X)
@@ -111,7 +111,7 @@ def seeded_samples(trial: Trial, X: Array) -> list[Array]:
     """From one seed twice, and then from another."""
     first = fresh(trial.rng)
     generators = first, copy.deepcopy(first), fresh(trial.rng)
-    return [Run(trial, X, np.array([1]), 1, rng).samples()[0][0] for rng in generators]
+    return [GapCall(trial, X, np.array([1]), 1, rng).samples()[0][0] for rng in generators]
 
 
 def follows_rng(X: Array, trial: Trial) -> None:
@@ -137,7 +137,7 @@ def single_lines(rng: Rng, ref: Reference) -> Cases:
 def illustrate(trial: Trial) -> str:
     X, ks = np.array([[10.0], [11], [18], [20]]), np.array([2, 3])
     heading = f"An example:\n  X = {show(X)}\n  ks = {show(ks)}\n  n_refs = 3\n"
-    run = Run(trial, X, ks, 3, fresh(trial.rng))
+    run = GapCall(trial, X, ks, 3, fresh(trial.rng))
     try:
         w, w_ref = run.costs()
         samples = np.vstack(run.samples()[0])

@@ -15,8 +15,8 @@ from autograder.checks.choosing_k.boxes import (
     require_uniform,
 )
 from autograder.checks.compare import Wrong, as_array, require
+from autograder.checks.engine.evaluation import Trial
 from autograder.checks.exercise import Array, Cases, Edge, Exercise, Mistake, Reference, Rng
-from autograder.checks.sitting import Trial
 from clusterlab.selfcheck import show
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from autograder.checks.chance import follows_rng, fresh, seeding_mistakes, seeds_shown
 from autograder.checks.compare import Wrong, require
+from autograder.checks.engine.evaluation import Trial
 from autograder.checks.exercise import Array, Cases, Edge, Exercise, Mistake, Reference, Rng
 from autograder.checks.inputs import cloud, in_all_units, in_integer_types
 from autograder.checks.kmeans import own_seeding, restarts, section
 from autograder.checks.kmeans.geometry import are_means, creeping, distances, slack
-from autograder.checks.sitting import Trial
 from clusterlab.selfcheck import show
 
 Clustering = tuple[Array, Array]

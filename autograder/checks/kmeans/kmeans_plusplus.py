@@ -16,12 +16,12 @@ from autograder.checks.chance import (
     surprise,
 )
 from autograder.checks.compare import Wrong, as_array, require
+from autograder.checks.engine.evaluation import Trial
 from autograder.checks.exercise import Array, Cases, Edge, Exercise, Mistake, Reference, Rng
 from autograder.checks.inputs import cloud, exact, in_all_units
 from autograder.checks.kmeans import ARITHMETIC, section
 from autograder.checks.kmeans.geometry import distances, offsets, slack, wrapped
-from autograder.checks.kmeans.seeding import Evidence, is_backwards
-from autograder.checks.sitting import Trial
+from autograder.checks.kmeans.seeding import LikelihoodRatios, is_backwards
 from clusterlab.selfcheck import show
 
 NOT_UNIFORM = "the first centre is not equally likely to be any row"
@@ -63,7 +63,7 @@ def rule_behind(X: Array, picks: Array, draw: Callable[[int], Array]) -> str | N
     """Some wrong rules are much alike, and take many more draws to tell apart than to catch."""
     for calls in 2 * BATCH, 4 * BATCH, 8 * BATCH, 16 * BATCH:
         picks = np.vstack([picks, draw(calls)])
-        if (evidence := Evidence(X, picks)).has_a_clear_leader:
+        if (evidence := LikelihoodRatios(X, picks)).has_a_clear_leader:
             break
     return evidence.best_fit
 
@@ -73,7 +73,7 @@ def later_draws(X: Array, k: int, trial: Trial) -> None:
         return rows_chosen(trial.run((X, k, fresh(trial.rng)), repeat=calls), X, k)
 
     picks = draw(BATCH)
-    evidence = Evidence(X, picks)
+    evidence = LikelihoodRatios(X, picks)
     never_random = picks[0, 0] == 0 and evidence.best_fit == "always-farthest"
     if (picks == picks[0]).all() and not never_random:
         raise Wrong("every call gives the same centres", "constant-seed")
@@ -84,7 +84,7 @@ def later_draws(X: Array, k: int, trial: Trial) -> None:
         if evidence.acquits:
             return require(not is_backwards(X, picks), "the centres come last first", "order-lost")
         picks = np.vstack([picks, draw(BATCH // 2)])
-        evidence = Evidence(X, picks)
+        evidence = LikelihoodRatios(X, picks)
 
 
 def first_draw(X: Array, trial: Trial) -> None:
@@ -116,7 +116,7 @@ def second_draw(X: Array, trial: Trial) -> None:
 
 def one_from_each_clump(X: Array, mistake: str | None, trial: Trial) -> None:
     picks = rows_chosen(trial.run((X, 3, fresh(trial.rng)), repeat=8), X, 3)
-    require(not Evidence(X, picks).convicts, MISDRAWN, mistake)
+    require(not LikelihoodRatios(X, picks).convicts, MISDRAWN, mistake)
 
 
 def clumps(rng: Rng) -> Array:

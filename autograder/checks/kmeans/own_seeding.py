@@ -4,10 +4,10 @@ import numpy as np
 
 from autograder.checks.chance import SURPRISE, fresh
 from autograder.checks.compare import Wrong, require
+from autograder.checks.engine.evaluation import Trial
 from autograder.checks.exercise import Array
 from autograder.checks.inputs import exact
 from autograder.checks.kmeans.restarts import NOT_BEST, as_one_run
-from autograder.checks.sitting import Trial
 
 SAME = 1e-9  # costs are recomputed from labels, so only the order of summation differs
 

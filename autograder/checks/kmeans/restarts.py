@@ -13,6 +13,7 @@ import numpy as np
 
 from autograder.checks.chance import fresh
 from autograder.checks.compare import Wrong, as_array, require
+from autograder.checks.engine.evaluation import CallFailed, Trial
 from autograder.checks.exercise import Array, Reference, Rng
 from autograder.checks.inputs import exact
 from autograder.checks.kmeans.geometry import (
@@ -22,7 +23,6 @@ from autograder.checks.kmeans.geometry import (
     clear_rounds,
     distances,
 )
-from autograder.checks.sitting import CallFailed, Trial
 
 NOT_BEST = "the result is not the restart with the lowest WCSS"
 

@@ -20,7 +20,7 @@ CLOSE_RIVALS = (
 REFUTED = -10  # nats
 
 
-class Evidence:
+class LikelihoodRatios:
     """`X` has no repeated rows, and `picks` has the rows chosen in each call."""
 
     def __init__(self, X: Array, picks: Array) -> None:

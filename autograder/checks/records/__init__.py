@@ -6,9 +6,9 @@ Each experiment is described in `<assignment>/experiments.py` under `autograder/
 
 import os
 
-from autograder.checks.records.marking import mark
 from autograder.checks.records.registry import find_experiment, find_test
 from autograder.checks.records.saved import Unusable, fresh_record, parse_record
+from autograder.checks.records.scoring import mark
 from autograder.course import MATERIAL, Course
 from autograder.judge import context
 from autograder.judge.verdict import NoMarks, Verdict
@@ -25,7 +25,7 @@ def check_record(name: str) -> Verdict:
     if grading := context.current.get():
         master, points = find_test(name, [grading.master])
     else:
-        folders = Course.here_or_shipped().solutions, MATERIAL / "solutions"
+        folders = Course.here_or_packaged().solutions, MATERIAL / "solutions"
         master, points = find_test(name, [p for f in folders for p in sorted(f.glob("*/*.ipynb"))])
     experiment = find_experiment(name, master.parents[2])
     try:

@@ -9,7 +9,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from clusterlab.provenance import essence, parse
+from clusterlab.provenance import normalised_code, parse
 from clusterlab.records import MEDIA_TYPE, unpack
 from clusterlab.sweeps import Run
 
@@ -119,7 +119,7 @@ def fresh_record(name: str, notebook: NotebookNode) -> Record:
         for function, code in record.functions.items()
         if not _still_defined(function, code, notebook, place)
     ]
-    if not _is_instructors(cell) and _essence(record.cell) != _essence(cell.source):
+    if not _is_instructors(cell) and _normalised(record.cell) != _normalised(cell.source):
         changed.insert(0, "the cell that records it")
     if changed and not record.practice:
         raise Unusable(
@@ -144,7 +144,7 @@ def _still_defined(name: str, code: str, notebook: NotebookNode, user: int) -> b
         return any(code.strip() in cell.source for cell in cells.values())
     above = [n for n in defining if n <= user]
     return any(
-        _is_instructors(cells[n]) or _essence(code) in _definitions(cells[n].source)[name]
+        _is_instructors(cells[n]) or _normalised(code) in _definitions(cells[n].source)[name]
         for n in (*above[-1:], defining[-1])
     )
 
@@ -165,8 +165,8 @@ def _definitions(source: str) -> dict[str, list[str]]:
     return found
 
 
-def _essence(source: str) -> str:
+def _normalised(source: str) -> str:
     try:
-        return essence(source)
+        return normalised_code(source)
     except UNPARSABLE:
         return source.strip()

@@ -13,10 +13,10 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import MinMaxScaler
 
-from tests.checks.helpers import paper, reference
+from tests.checks.helpers import reference, suite
 
 reference_sample, gap = reference("reference_sample"), reference("gap")
-kmeans_cost = paper("gap_statistic").reference.kmeans_cost
+kmeans_cost = suite("gap_statistic").reference.kmeans_cost
 
 
 def groups(X, labels):

@@ -1,0 +1,1 @@
+"""Runs an answer against an `Exercise`, and gives the score and the explanation."""

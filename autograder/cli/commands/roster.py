@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import click
+
+from autograder.cli import options
+from autograder.course import Course
+
+
+@click.command()
+@click.argument("file", required=False, type=options.EXISTING_FILE)
+def roster(file: Path | None) -> None:
+    """List the class, first adding or updating the students in FILE.
+
+    FILE is a CSV or .xlsx export from your LMS, or your own sheet with a column headed id,
+    username or email, and any of name, first name, last name and lms user id. No one is removed.
+    """
+    from tabulate import tabulate
+
+    from autograder.gradebook.database import open_gradebook
+    from autograder.lms.matching import match_roster
+    from autograder.lms.people import enrol
+    from autograder.lms.roster import read_roster
+
+    course = Course.here()
+    with open_gradebook(course) as gradebook:
+        if file:
+            listed = read_roster(file)
+            found = match_roster(course, listed, [])
+            enrol(gradebook, listed.people, found, rename=True)
+            click.echo(f"Students read: {len(found)}, {found.count(None)} of them new.", err=True)
+        rows = [
+            (s.id, s.last_name, s.first_name, s.email, s.lms_user_id) for s in gradebook.students
+        ]
+    headings = ("id", "last name", "first name", "email", "LMS id")
+    click.echo(tabulate(rows, headings, disable_numparse=True) if rows else "No students yet.")

@@ -1,0 +1,1 @@
+"""Grades one submission, a class, or files outside the gradebook, and reruns projects."""

@@ -1,0 +1,34 @@
+"""What a worker is given, and what it gives back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from autograder.course.settings import RunSettings
+from autograder.gradebook.results import SubmissionResult
+from autograder.notebooks.status import Status
+
+
+@dataclass
+class Graded:
+    result: SubmissionResult
+    notebooks: dict[str, NotebookNode] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker needs, given that it sees the same folders."""
+
+    root: Path
+    assignment: str
+    settings: RunSettings
+    handed_in: Path  # a student's folder, or one loose notebook
+    edition: str = ""  # of the tests, so that a long-lived worker notices a change
+
+
+def failed(cause: str) -> Graded:
+    message = "The grader failed on this submission, which is no mark against it."
+    return Graded(
+        SubmissionResult(Status.ERROR, message, attention=[f"Cause: {cause.rstrip('.')}."])
+    )

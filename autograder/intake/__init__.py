@@ -1,1 +1,0 @@
-"""Stage one: from what students handed in to a well-formed notebook."""

@@ -1,0 +1,1 @@
+"""Downloads and rosters in, grade sheets and feedback out."""

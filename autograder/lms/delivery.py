@@ -1,0 +1,42 @@
+"""Hands feedback pages back, through an LMS or nbgrader's exchange."""
+
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.gradebook.ledger import Ledger
+from autograder.lms.attempts import EXCHANGE_SECRET, TIMESTAMP
+from autograder.lms.exchange import run_exchange
+
+# nbgrader's exchange needs these beside the page to deliver it.
+EXCHANGE_FILES = (TIMESTAMP, EXCHANGE_SECRET)
+
+
+def zip_feedback(course: Course, assignment: str, pages: dict[str, Path], archive: Path) -> None:
+    """A page for each student, named as their LMS named their work where it can read that back."""
+    receipts = Ledger.load(course, assignment).receipts
+    try:
+        with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+            for student, page in pages.items():
+                prefix = receipts[student].return_prefix if student in receipts else ""
+                zipped.write(page, f"{prefix or student + '_'}{assignment}-feedback.html")
+    except OSError as error:
+        raise CourseError(f"Cannot write {archive}: {error.strerror}.") from error
+
+
+def release_feedback(course: Course, assignment: str, pages: dict[str, Path]) -> list[str]:
+    """Send pages to the exchange. Returns the students reached: those who submitted by it."""
+    reached = [student for student, page in pages.items() if came_by_exchange(page.parent)]
+    if not reached:
+        raise CourseError(
+            f"No graded work on {assignment} came through the exchange, so none can go back "
+            "that way. Use --zip FILE, and hand the pages back through your LMS."
+        )
+    others = set(course.submitters(assignment)) - set(reached)
+    run_exchange(course, "ReleaseFeedback", assignment, exclude=others)
+    return reached
+
+
+def came_by_exchange(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in EXCHANGE_FILES)

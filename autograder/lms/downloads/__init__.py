@@ -1,0 +1,1 @@
+"""Reads the file names in a download, with a module for each system."""

@@ -1,0 +1,30 @@
+"""Blackboard: `<title>_<username>_attempt_<time>_<file>`, and a receipt for each attempt."""
+
+import re
+from datetime import datetime
+
+from autograder.lms.archives import Entry
+from autograder.lms.downloads.upload import Fields, Upload
+from autograder.lms.people import Person
+
+PATTERN = r"(?P<head>[^/]+)_attempt_(?P<time>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)"
+
+
+def read_upload(entry: Entry, name: str, fields: Fields, title: str) -> Upload:
+    head = fields["head"]
+    user = head.removeprefix(title) if title and head.startswith(title) else head.split("_")[-1]
+    time = datetime.strptime(fields["time"], "%Y-%m-%d-%H-%M-%S")
+    return Upload(entry, name, user, Person(ids=(user,)), time)
+
+
+def find_title(matches: list[tuple[Entry, Fields]]) -> str:
+    """Both the title and the username may hold underscores; a receipt tells them apart."""
+    for entry, fields in matches:
+        if not fields["file"] and entry.size < 100_000:
+            user = re.search(r"^Name: .*\((.+)\)", entry.read().decode(errors="replace"), re.M)
+            if user and fields["head"].endswith(f"_{user[1]}"):
+                return fields["head"].removesuffix(user[1])
+    shortest = min(
+        (fields["head"] for _, fields in matches), key=lambda h: h.count("_"), default=""
+    )
+    return shortest[: shortest.rfind("_") + 1]

@@ -1,0 +1,66 @@
+"""Collect from nbgrader's exchange, whose own copying follows whatever links students leave."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from nbgrader.exchange import ExchangeError
+from nbgrader.exchange.default import ExchangeCollect
+
+from autograder.course import Course
+from autograder.lms.archives import MAX_FILE, MB, open_folder
+from autograder.lms.attempts import EXCHANGE_SECRET, TIMESTAMP, Attempt
+from autograder.lms.placing import Collection
+
+EXCHANGE = "exchange"
+USERNAME = re.compile(r"\w[\w.@-]*")
+
+
+class SafeCollect(ExchangeCollect):
+    """nbgrader still chooses each student's attempt; one bad submission stops no other."""
+
+    collection: Collection
+
+    def _path_to_record(self, path: str) -> dict[str, Any]:
+        try:
+            return super()._path_to_record(path)
+        except (ExchangeError, ValueError, OverflowError):
+            return {"username": path, "filename": Path(path).name, "timestamp": datetime.min}
+
+    def copy_files(self) -> None:
+        course, assignment = Course(Path(self.coursedir.root)), self.coursedir.assignment_id
+        self.collection = Collection(course, assignment, EXCHANGE)
+        for record in sorted(self.src_records, key=lambda record: record["username"]):
+            student, folder = record["username"], Path(self.inbound_path, record["filename"])
+            if not USERNAME.fullmatch(student) or folder.is_symlink() or not folder.is_dir():
+                self.collection.unplaced[folder.name] = "`nbgrader submit` did not make it"
+            elif self.update or not course.submitted(student, assignment).exists():
+                try:
+                    attempt = self._attempt(student, folder, record["timestamp"])
+                    self.collection.place(student, attempt)
+                except (OSError, RecursionError) as error:
+                    self.collection.unplaced[folder.name] = f"it cannot be copied ({error})"
+        self.collection.save()
+        self.log.info("Collected: %s", dict(self.collection.outcomes))
+        for name, remarks in self.collection.remarks.items():
+            self.log.info("%s: %s", name, " ".join(remarks))
+
+    def _attempt(self, student: str, folder: Path, time: datetime) -> Attempt:
+        attempt, room = Attempt(student, time), MAX_FILE
+        with suppress(KeyError):  # the owner has no account here
+            if self.check_owner and folder.owner() != student:
+                attempt.remarks.append(f"It was handed in from {folder.owner()}'s account.")
+        entries = open_folder(folder)
+        secret = [entry for entry in entries if str(entry.path) == EXCHANGE_SECRET]
+        work = [e for e in entries if e.path.parts[0] not in (TIMESTAMP, EXCHANGE_SECRET)]
+        for entry in secret + attempt.within_limit(work, "the submission"):
+            if entry.size > room:
+                attempt.leave_out(entry.path, f"the submission is over {MAX_FILE // MB} MB")
+            elif (content := attempt.read(entry, entry.path)) is not None:
+                attempt.files[str(entry.path)] = content
+                room -= len(content)
+        if not attempt.files.get(EXCHANGE_SECRET, b"").isascii():
+            del attempt.files[EXCHANGE_SECRET]  # nbgrader would stop at it when releasing feedback
+        return attempt

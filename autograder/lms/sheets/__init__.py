@@ -1,0 +1,1 @@
+"""Lays grades out for import, with a module for each system."""

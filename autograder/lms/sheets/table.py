@@ -1,0 +1,85 @@
+"""Grades as a table. A total that is not final is left empty, and its status says why."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from autograder.course import Course
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.deadlines import released_assignment
+from autograder.gradebook.grades import FINAL, StudentGrade, class_grades
+from autograder.gradebook.recording import apply_late_penalties
+
+COLUMNS = [
+    *("assignment", "student_id", "last_name", "first_name", "email", "status"),
+    *("duedate", "timestamp", "raw_score", "late_submission_penalty", "score", "max_score"),
+    "note",
+]
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+HARMLESS = re.compile(r"-|-?[\d.,]+")
+
+
+def grade_table(course: Course, assignments: Iterable[str] = ()) -> pd.DataFrame:
+    """A row for each student and assignment (by default, all with work handed in)."""
+    rows = []
+    with open_gradebook(course) as gradebook:
+        released = {assignment.name: assignment for assignment in gradebook.assignments}
+        handed_in = sorted(name for name in released if course.submitters(name))
+        for name in list(assignments) or handed_in:
+            assignment = released_assignment(gradebook, name)
+            apply_late_penalties(course, gradebook, name)
+            shared = {
+                "assignment": name,
+                "duedate": assignment.duedate,
+                "max_score": assignment.max_score,
+            }
+            rows += [shared | _row(grade) for grade in class_grades(course, gradebook, name)]
+    columns = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
+    return pd.DataFrame(rows, columns=list(columns))
+
+
+def status_table(assignment: str, everyone: Iterable[StudentGrade]) -> pd.DataFrame:
+    """The columns of `grade_table` that say whose work is unfinished or deserves a look."""
+    return pd.DataFrame([_status(grade) for grade in everyone]).assign(assignment=assignment)
+
+
+def _status(grade: StudentGrade) -> dict[str, object]:
+    note = " ".join(grade.concerns) or None
+    return {"student_id": grade.student.id, "status": grade.status, "note": note}
+
+
+def _row(grade: StudentGrade) -> dict[str, object]:
+    student = grade.student
+    row = _status(grade) | {
+        "last_name": student.last_name,
+        "first_name": student.first_name,
+        "email": student.email,
+        "timestamp": grade.timestamp,
+    }
+    if grade.submission and grade.submission.extension:
+        row["duedate"] = grade.submission.duedate
+    if grade.status == FINAL:
+        row["raw_score"], row["score"] = grade.earned, grade.score
+        row["late_submission_penalty"] = grade.penalty
+    several = len({notebook for notebook, _ in grade.marks}) > 1
+    for (notebook, grade_id), mark in grade.marks.items():
+        row[f"{notebook}/{grade_id}" if several or grade_id in COLUMNS else grade_id] = mark
+    return row
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    return (
+        table.map(_as_text)
+        .rename(columns=_as_text)
+        .to_csv(index=False, lineterminator="\r\n", date_format="%Y-%m-%d %H:%M:%S UTC")
+    )
+
+
+def _as_text(value: object) -> object:
+    """An apostrophe stops a spreadsheet from running text as a formula."""
+    if isinstance(value, float):
+        return "" if pd.isna(value) else f"{round(value, 4):.10g}"
+    if isinstance(value, str) and FORMULA.match(value) and not HARMLESS.fullmatch(value):
+        return f"'{value}"
+    return value

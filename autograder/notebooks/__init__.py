@@ -1,0 +1,1 @@
+"""Reads, recognises and repairs notebooks, the instructor's and the students'."""
