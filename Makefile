@@ -38,6 +38,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	PYTHONPATH=book/_ext $(BIN)/lint-imports --no-cache
 
 # PyTorch's CUDA packages are left for it to choose.
 pins: $(READY)

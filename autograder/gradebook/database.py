@@ -1,20 +1,29 @@
 """Opens nbgrader's gradebook, which is made on first use."""
 
-from unittest.mock import patch
-
 from nbgrader import api, dbutil
+from sqlalchemy import create_engine, inspect
 
 from autograder.course import Course
 
 
 def open_gradebook(course: Course) -> api.Gradebook:
     directory = course.directory
-    # To stamp a new gradebook nbgrader runs `alembic heads`, which imports all of nbgrader again.
-    with patch.object(api, "get_alembic_version", _schema_version):
-        return api.Gradebook(directory.db_url, directory.course_id)
+    _create(directory.db_url)
+    return api.Gradebook(directory.db_url, directory.course_id)
 
 
-def _schema_version() -> str | None:
-    from alembic.script import ScriptDirectory
+def _create(url: str) -> None:
+    """Stamps an empty database with nbgrader's schema version.
 
-    return ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+    nbgrader would run `alembic heads` for that, which imports all of nbgrader again.
+    """
+    engine = create_engine(url)
+    with engine.begin() as connection:
+        if not inspect(connection).get_table_names():
+            from alembic.runtime.migration import MigrationContext
+            from alembic.script import ScriptDirectory
+
+            MigrationContext.configure(connection).stamp(
+                ScriptDirectory(dbutil.ALEMBIC_DIR), "head"
+            )
+    engine.dispose()

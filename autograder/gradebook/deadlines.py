@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 from dateutil import tz
 
 from autograder.course import Course
+from autograder.course.settings import CourseSettings
 from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 def course_zone(course: Course, name: str | None = None) -> tzinfo:
     """The zone named, or else the course's, or else this machine's."""
-    name = name or course.config.Course.get("timezone")
+    name = name or CourseSettings(course.config).timezone
     if not name:
         return tz.tzlocal()
     try:

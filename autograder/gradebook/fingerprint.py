@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-import clusterlab
-from autograder.course import PACKAGE, Course
+from autograder.course import MATERIAL, PACKAGE, Course
 from autograder.course.settings import RunSettings
 from autograder.notebooks.selection import files_in
 
@@ -17,7 +16,7 @@ LARGEST_READ = 2**28  # past every limit, so the size alone decides the result
 def edition(course: Course, assignment: str, settings: RunSettings) -> str:
     """Changes with the tests, the checks, the grader, the secret, the limits or the libraries."""
     source = course.source(assignment)
-    code = (PACKAGE, Path(clusterlab.__file__).parent, course.root / "checks")
+    code = (PACKAGE, MATERIAL / "book", course.root / "checks")
     parts = [
         repr((settings.secret, settings.confinement.limits, settings.confinement.sandbox)),
         *map(version, LIBRARIES),

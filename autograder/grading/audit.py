@@ -9,7 +9,7 @@ import psutil
 from joblib import cpu_count
 
 from autograder.checks.records.comparison import Finding, Outcome, compare, require_records
-from autograder.checks.records.resources import fetch
+from autograder.checks.records.resources import fetch, rerun_environment
 from autograder.course import Course
 from autograder.course.settings import RunSettings
 from autograder.errors import CourseError
@@ -54,11 +54,7 @@ def audit_settings(
         limits=limits,
         readable=tuple(map(str, resources.readable)),
         # Each runner starts with an empty cache of its own.
-        environment=(
-            *resources.environment.items(),
-            ("CLUSTERLAB_CACHE", ".cache"),
-            ("TQDM_DISABLE", "1"),
-        ),
+        environment=tuple((resources.environment | rerun_environment(Path(".cache"))).items()),
     )
     return replace(settings, confinement=confinement, run_experiments=True)
 

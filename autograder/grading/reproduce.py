@@ -7,19 +7,19 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import patch
 
 import nbformat
 from nbconvert.preprocessors import CellExecutionError, ExecutePreprocessor
 from nbformat import NotebookNode
-from nbgrader.utils import determine_grade, is_grade, is_solution
+from nbgrader.utils import determine_grade
 
 from autograder.checks.records.comparison import Finding, compare, require_records
-from autograder.checks.records.resources import fetch
+from autograder.checks.records.resources import fetch, rerun_environment
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.notebooks.master import load_masters
-from clusterlab.practice import SWITCH
+from autograder.notebooks.roles import Role, grade_id, role
+from autograder.runner.substitution import replaced
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -46,12 +46,10 @@ def reproduce_project(course: Course, assignment: str, cached: bool) -> Iterator
     # Inside the course, so that the test cells find its checks.
     with tempfile.TemporaryDirectory(prefix=".rerun-", dir=course.root) as scratch:
         folder = Path(shutil.copytree(course.source(assignment), Path(scratch, assignment)))
-        environment = {SWITCH: "0", "TQDM_DISABLE": "1"}
-        if not cached:
-            environment["CLUSTERLAB_CACHE"] = str(Path(scratch, "cache"))
+        environment = rerun_environment(None if cached else Path(scratch, "cache"))
         for master in masters:
             stored = nbformat.read(master.path, as_version=4)
-            with patch.dict(os.environ, environment):
+            with replaced(os.environ, environment):
                 rerun = _executed(stored, folder, master.path.name)
             pairs = zip(stored.cells, rerun.cells, strict=True)
             yield Reproduction(
@@ -90,11 +88,11 @@ def _is_result(output: NotebookNode) -> bool:
 
 
 def _name(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", cell.get("id")))
+    return str(grade_id(cell) or cell.get("id"))
 
 
 def _falls_short(cell: NotebookNode) -> bool:
-    if not is_grade(cell) or is_solution(cell):
+    if role(cell) is not Role.TEST:
         return False
     score, points = determine_grade(cell)
     return score != points

@@ -18,11 +18,12 @@ from autograder.gradebook.grades import standing_of
 from autograder.gradebook.recording import Recorder
 from autograder.gradebook.results import RESULT_FILE, SubmissionResult
 from autograder.grading.jobs import Graded
-from autograder.notebooks.master import Master, Role
+from autograder.notebooks.master import Master
 from autograder.notebooks.reading import Unreadable, read_cells
+from autograder.notebooks.roles import Role, grade_id
 from autograder.notebooks.selection import files_in
 from autograder.reports.feedback import write_feedback
-from autograder.reports.rubric import add_rubrics, grade_id
+from autograder.reports.rubric import add_rubrics
 from autograder.reports.sanitising import sanitise_notebook
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif")

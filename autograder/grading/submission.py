@@ -9,7 +9,6 @@ import traceback
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from unittest.mock import patch
 
 from autograder.course import Course
 from autograder.course.settings import RunSettings
@@ -23,6 +22,7 @@ from autograder.notebooks.repair import repair
 from autograder.notebooks.selection import Selection, files_in, is_notebook_name, select_notebooks
 from autograder.notebooks.status import Status
 from autograder.runner.limits import MB
+from autograder.runner.substitution import replaced
 
 # Test cells share the process's working directory and output streams.
 ONE_AT_A_TIME = threading.Lock()
@@ -142,8 +142,7 @@ def _as_in_a_kernel(folder: Path) -> Iterator[None]:
     """Tests may read the files and import the modules beside the notebook, leaving no bytecode."""
     with (
         contextlib.chdir(folder),
-        patch.dict(os.environ, NBGRADER_EXECUTION="autograde"),
-        patch.object(sys, "path", [str(folder), *sys.path]),
-        patch.object(sys, "dont_write_bytecode", True),
+        replaced(os.environ, {"NBGRADER_EXECUTION": "autograde"}),
+        replaced(vars(sys), {"path": [str(folder), *sys.path], "dont_write_bytecode": True}),
     ):
         yield

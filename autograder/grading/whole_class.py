@@ -74,9 +74,7 @@ def _graded(
 def class_jobs(course: Course, assignment: str, settings: RunSettings) -> dict[Job, str]:
     tests = edition(course, assignment, settings)
     if not (students := course.submitters(assignment)):
-        raise CourseError(
-            f"There are no submissions yet. Run `course collect {assignment}` first."
-        )
+        raise CourseError(f"There are no submissions yet. Run `course collect {assignment}` first.")
     return {
         Job(
             course.root, assignment, settings, course.submitted(student, assignment), tests

@@ -19,8 +19,9 @@ from autograder.judge.scoring import run_test
 from autograder.judge.session import Session
 from autograder.judge.verdict import Verdict
 from autograder.notebooks import outputs
-from autograder.notebooks.master import Master, MasterCell, Role
+from autograder.notebooks.master import Master, MasterCell
 from autograder.notebooks.repair import AlignedCell
+from autograder.notebooks.roles import Role
 from autograder.notebooks.statements import Statement, bound_names, read_names, statements
 from autograder.runner.failure import MAX_TEXT, Failure
 from autograder.runner.limits import MAX_OUTPUTS

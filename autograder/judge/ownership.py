@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from autograder.notebooks.master import Master, MasterCell, Role
+from autograder.notebooks.master import Master, MasterCell
+from autograder.notebooks.roles import Role
 from autograder.notebooks.statements import FUNCTIONS, Statement, read_names, statements
 
 

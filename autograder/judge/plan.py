@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from autograder.notebooks.master import Role
 from autograder.notebooks.repair import AlignedCell
+from autograder.notebooks.roles import Role
 from autograder.notebooks.statements import Statement, read_names, statements
 from autograder.runner.failure import Failure
 

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 
 from autograder.runner.limits import Confinement
 
+SERVER = "autograder.runner.warm"
 INHERITED = ("PYTHONPATH", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
@@ -17,12 +18,12 @@ ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 class WarmServer:
     """Ends when every process that holds it has let go. Forked workers may share one."""
 
-    def __init__(self, environment: dict[str, str]) -> None:
-        self.environment = environment
+    def __init__(self, environment: dict[str, str], preload: tuple[str, ...]) -> None:
+        self.started_with = environment, preload
         self._requests, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "autograder.runner.warm", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", SERVER, str(theirs.fileno()), *preload],
                 pass_fds=[theirs.fileno()],
                 env=environment,
                 cwd="/",
@@ -53,9 +54,9 @@ def warm_server(confinement: Confinement) -> WarmServer:
     """This process's one server. Ask early: it warms up in the background."""
     global _current
     environment = _environment() | dict(confinement.environment)
-    if not _current or _current.environment != environment:
+    if not _current or _current.started_with != (environment, confinement.preload):
         dismiss_server()
-        _current = WarmServer(environment)
+        _current = WarmServer(environment, confinement.preload)
     return _current
 
 

@@ -6,18 +6,18 @@ import contextlib
 import copy
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader import preprocessors, utils
+from nbgrader import preprocessors
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.notebooks import roles
+from autograder.notebooks.roles import Role
 
-EXPERIMENT = "experiment"
 RELEASE_STEPS = (
     preprocessors.LockCells,
     preprocessors.ClearSolutions,
@@ -29,13 +29,6 @@ RELEASE_STEPS = (
 AUTOTEST = re.compile(r"^\s*### *(HASHED +)?AUTOTEST", re.M)
 
 
-class Role(Enum):
-    FREE = auto()  # students may change it
-    LOCKED = auto()
-    ANSWER = auto()
-    TEST = auto()
-
-
 @dataclass(frozen=True, eq=False)
 class MasterCell:
     full: NotebookNode
@@ -44,21 +37,16 @@ class MasterCell:
 
     @cached_property
     def role(self) -> Role:
-        if utils.is_solution(self.full):
-            return Role.ANSWER
-        if utils.is_grade(self.full) and self.is_code:
-            return Role.TEST
-        return Role.LOCKED if utils.is_locked(self.full) or utils.is_task(self.full) else Role.FREE
+        return roles.role(self.full)
 
     @cached_property
     def grade_id(self) -> str | None:
-        return self.full.metadata.get("nbgrader", {}).get("grade_id")
+        return roles.grade_id(self.full) or None
 
     @cached_property
     def points(self) -> float | None:
         """None for a cell that carries no marks."""
-        is_graded = utils.is_grade(self.full) or utils.is_task(self.full)
-        return float(self.full.metadata.nbgrader.points) if is_graded else None
+        return roles.points(self.full)
 
     @cached_property
     def is_code(self) -> bool:
@@ -66,7 +54,7 @@ class MasterCell:
 
     @cached_property
     def is_experiment(self) -> bool:
-        return EXPERIMENT in self.full.metadata.get("tags", ()) and self.role is not Role.TEST
+        return roles.is_experiment(self.full)
 
 
 @dataclass(frozen=True, eq=False)

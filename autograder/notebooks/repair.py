@@ -8,8 +8,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from autograder.notebooks.master import Master, MasterCell, Role
+from autograder.notebooks.master import Master, MasterCell
 from autograder.notebooks.reading import Cell
+from autograder.notebooks.roles import Role
 from autograder.notebooks.statements import bound_names, statements
 
 

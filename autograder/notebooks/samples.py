@@ -9,7 +9,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from autograder.course import Course
-from autograder.notebooks.master import Master, Role
+from autograder.notebooks.master import Master
+from autograder.notebooks.roles import Role
 
 DELIMITER = re.compile(r"^.*### (BEGIN|END) SOLUTION.*\n?", re.M)
 SAMPLE_ESSAY = "A sample answer, model-written, for a marker to read."

@@ -17,7 +17,8 @@ from autograder.gradebook.deadlines import extensions_set_aside
 from autograder.gradebook.fingerprint import edition
 from autograder.grading.jobs import Job
 from autograder.grading.workers import run_jobs
-from autograder.notebooks.master import Master, Role, load_masters
+from autograder.notebooks.master import Master, load_masters
+from autograder.notebooks.roles import Role
 from autograder.notebooks.status import Status
 
 

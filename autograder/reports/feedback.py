@@ -11,9 +11,9 @@ from autograder.gradebook.grades import StudentGrade, outcome
 from autograder.gradebook.results import CellResult
 from autograder.lms.delivery import EXCHANGE_FILES, came_by_exchange
 from autograder.lms.placing import HANDED_IN_AS
-from autograder.notebooks.master import EXPERIMENT
+from autograder.notebooks.roles import Role, grade_id, is_experiment, is_task, role
 from autograder.reports.pages import render_page
-from autograder.reports.rubric import grade_id, is_for_markers
+from autograder.reports.rubric import is_for_markers
 
 
 @dataclass
@@ -105,21 +105,21 @@ def _sort_cells(
     cards, rest, prompt = [], [], ""
     answers: list[NotebookNode] = []
     for cell in map(_without_rerun_outputs, notebook.cells):
-        role, name = cell["metadata"].get("nbgrader", {}), grade_id(cell)
+        kind, name = role(cell), grade_id(cell)
         is_text = cell["cell_type"] == "markdown"
-        if role.get("solution"):
+        if kind is Role.ANSWER:
             answers.append(cell)
         if name in verdicts:
             mark = grade.marks[title, name]
             card = Card(name, verdicts[name], mark, answers, comments_for([*answers, cell]))
-            card.prompt = cell["source"] if is_text and role.get("task") else prompt
+            card.prompt = cell["source"] if is_text and is_task(cell) else prompt
             cards.append(card)
             answers, prompt = [], ""
-        elif role.get("solution") or is_for_markers(cell):
+        elif kind is Role.ANSWER or is_for_markers(cell):
             continue
-        elif role.get("locked") and is_text:
+        elif kind is Role.LOCKED and is_text:
             prompt = cell["source"]
-        elif role.get("locked"):
+        elif kind is Role.LOCKED:
             if cell.get("outputs"):
                 rest.append(NotebookNode(cell, source=""))
         elif cell["source"].strip():
@@ -131,6 +131,6 @@ def _sort_cells(
 
 def _without_rerun_outputs(cell: NotebookNode) -> NotebookNode:
     """Code can keep a hidden test's inputs and print them later. Experiments are never rerun."""
-    if cell.get("outputs") and EXPERIMENT not in cell["metadata"].get("tags", ()):
+    if cell.get("outputs") and not is_experiment(cell):
         return NotebookNode(cell, outputs=[])
     return cell

@@ -15,6 +15,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from autograder.course import Course
+from autograder.course.settings import CourseSettings
 from autograder.gradebook.deadlines import course_zone, local_time
 from autograder.reports.markup import render_markdown, sanitise
 from autograder.reports.sanitising import PICTURE_TYPES
@@ -25,7 +26,7 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 def render_page(template: str, course: Course, **values: Any) -> bytes:
     parts = _templates.get_template(template).generate(
-        book=course.config.Course.get("book_url", "").rstrip("/"),
+        book=(CourseSettings(course.config).book_url or "").rstrip("/"),
         when=partial(local_time, zone=course_zone(course)),
         section_title=partial(section_title, course.root),
         **values,

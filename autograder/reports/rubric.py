@@ -6,6 +6,7 @@ from html import escape
 
 from nbformat import NotebookNode
 
+from autograder.notebooks.roles import Role, grade_id, is_marked_by_hand, role
 from autograder.reports.markup import as_markdown, render_markdown
 
 MARKERS_ONLY = "markers-only"  # a cell tag; feedback leaves these cells out
@@ -14,7 +15,7 @@ STYLE = "background:#fff8e1;border-left:4px solid #e69f00;padding:.6em 1em"
 
 
 def add_rubrics(notebook: NotebookNode, master: NotebookNode) -> None:
-    guides = {grade_id(cell): _guide(cell) for cell in master.cells if _is_marked_by_hand(cell)}
+    guides = {grade_id(cell): _guide(cell) for cell in master.cells if is_marked_by_hand(cell)}
     # Formgrader gives each score box its question's id, and the essays are a long scroll away.
     links = ", ".join(f'<a href="#{escape(name)}">{escape(name)}</a>' for name in guides)
     cells = [_markers_cell(f"<p>To mark by hand: {links}</p>", "contents")] if guides else []
@@ -30,18 +31,9 @@ def is_for_markers(cell: NotebookNode) -> bool:
     return MARKERS_ONLY in cell.metadata.get("tags", ())
 
 
-def grade_id(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
-
-
-def _is_marked_by_hand(cell: NotebookNode) -> bool:
-    role = cell.metadata.get("nbgrader", {})
-    return bool(role.get("task") or (role.get("grade") and role.get("solution")))
-
-
 def _guide(cell: NotebookNode) -> str:
     text = "\n\n".join(body for _, body in REGION.findall(cell.source))
-    if not text and cell.metadata.nbgrader.get("solution"):
+    if not text and role(cell) is Role.ANSWER:
         text = cell.source  # with no delimiters, nbgrader takes the whole cell as the solution
     return f"```python\n{text}\n```" if cell.cell_type == "code" else text
 

@@ -29,6 +29,7 @@ class Confinement:
     readable: tuple[str, ...] = ()  # besides Python and its libraries
     private: tuple[str, ...] = ()  # hidden even if they lie inside something readable
     environment: tuple[tuple[str, str], ...] = ()
+    preload: tuple[str, ...] = ()  # modules that the server imports; their packages are readable
 
     def to_json(self) -> bytes:
         return json.dumps(asdict(self)).encode()
@@ -37,5 +38,5 @@ class Confinement:
     def from_json(cls, text: bytes) -> Self:
         """Without the environment, which a server is given when it starts."""
         given = json.loads(text)
-        paths = tuple(given["readable"]), tuple(given["private"])
-        return cls(Limits(**given["limits"]), given["sandbox"], *paths)
+        lists = {name: tuple(given[name]) for name in ("readable", "private", "preload")}
+        return cls(Limits(**given["limits"]), given["sandbox"], **lists)

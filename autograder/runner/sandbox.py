@@ -16,8 +16,6 @@ from pathlib import Path
 import numpy
 import psutil
 
-import autograder
-import clusterlab
 from autograder.runner.limits import MB, Confinement
 from autograder.runner.syscalls import syscall_filter
 
@@ -127,16 +125,21 @@ def _visible_paths(confinement: Confinement) -> list[str]:
     paths = {
         *(Path(path) for path in (*SYSTEM, *confinement.readable, *site.getsitepackages())),
         *(Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)),
-        *(Path(module.__file__ or "").parent for module in (os, clusterlab)),
+        Path(os.__file__).parent,
+        *(Path(path) for name in confinement.preload for path in _package_paths(name)),
         *(Path(path) for path in sys.path if path == site.getusersitepackages()),
         Path(numpy.__file__).parents[1],
     }
     return _outermost({path for path in paths if path.exists()})
 
 
+def _package_paths(module: str) -> list[str]:
+    return getattr(sys.modules[module.partition(".")[0]], "__path__", [])
+
+
 def _hidden_paths(confinement: Confinement, visible: list[str]) -> list[str]:
     """Where the course, or any installed copy of this package, would show through."""
-    private = {Path(path) for path in (*confinement.private, *autograder.__path__)}
+    private = {Path(path) for path in (*confinement.private, str(Path(__file__).parents[1]))}
     for path in visible:
         private.update(
             Path(path).glob("autograder"), Path(path).glob("python*/*-packages/autograder")

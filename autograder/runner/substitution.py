@@ -1,6 +1,6 @@
 """Puts other functions in the place of a notebook's own, for the length of a `with` block."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from types import CellType, FunctionType
@@ -10,8 +10,10 @@ Namespace = dict[str, Any]
 
 
 @contextmanager
-def replaced(namespace: Namespace, replacements: Mapping[str, Any]) -> Iterator[None]:
-    """By name only."""
+def replaced(
+    namespace: MutableMapping[str, Any], replacements: Mapping[str, Any]
+) -> Iterator[None]:
+    """Rebinds names in `namespace`, and puts them back afterwards."""
     originals = {name: namespace[name] for name in replacements if name in namespace}
     namespace.update(replacements)
     try:

@@ -18,17 +18,13 @@ from autograder.runner.sandbox import Sandbox
 from autograder.runner.shell import Shell
 from autograder.runner.supervisor import announce, fork, supervise
 
-PRELOADED = (
-    *("scipy.optimize", "scipy.spatial.distance", "scipy.special", "scipy.stats"),
-    *("sklearn.cluster", "sklearn.datasets", "sklearn.metrics", "matplotlib.pyplot"),
-    *("numpy.testing", "clusterlab.selfcheck"),
-)
 WARM_UP = "import numpy\nprint(numpy.unique([1]), numpy.median([1]))\nnumpy.eye(2)"
 
 
-def main(requests: socket.socket, scratch: str) -> None:
+def main(requests: socket.socket, scratch: str, preload: list[str]) -> None:
+    """Serves requests for runners until every judge has let go."""
     os.environ["IPYTHONDIR"] = scratch
-    shell = _warm_shell()
+    shell = _warm_shell(preload)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while descriptors := socket.recv_fds(requests, 1, 2)[1]:
         judge, lifeline = (socket.socket(fileno=number) for number in descriptors)
@@ -44,10 +40,10 @@ def main(requests: socket.socket, scratch: str) -> None:
                 fork(work, requests)
 
 
-def _warm_shell() -> Shell:
+def _warm_shell(preload: list[str]) -> Shell:
     gc.disable()  # imports make little garbage, and looking for it slows them
     shell = Shell.start()
-    for name in PRELOADED:
+    for name in preload:
         importlib.import_module(name)
     shell.execute(WARM_UP)
     shell.reset()
@@ -63,5 +59,5 @@ def _sandbox(confinement: Confinement, mount_point: str) -> Sandbox | None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="course-runner-") as folder:
-        main(socket.socket(fileno=int(sys.argv[1])), folder)
+        main(socket.socket(fileno=int(sys.argv[1])), folder, sys.argv[2:])
     os._exit(0)  # unloading the libraries one by one would take a fifth of a second

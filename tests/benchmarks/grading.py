@@ -24,7 +24,7 @@ from threadpoolctl import threadpool_limits
 
 from autograder.course import CONFIG_FILE
 from autograder.course.creation import create_course
-from autograder.notebooks.master import Role
+from autograder.notebooks.roles import Role
 from autograder.notebooks.samples import solved
 from autograder.publishing.release import release
 from tests.benchmarks.sample_class import hand_in_class

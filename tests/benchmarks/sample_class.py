@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from autograder.notebooks import samples
-from autograder.notebooks.master import Role
+from autograder.notebooks.roles import Role
 from autograder.notebooks.statements import statements
 from tests.checks import answers
 from tests.grader.helpers import master_of

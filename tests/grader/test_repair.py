@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from autograder.notebooks.master import Role
 from autograder.notebooks.reading import Unreadable, parse_cells
 from autograder.notebooks.repair import repair
+from autograder.notebooks.roles import Role
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 json_values = st.recursive(

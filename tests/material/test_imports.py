@@ -1,4 +1,4 @@
-"""Imports run one way, and the declared dependencies are those that are used."""
+"""Students' material needs nothing private, and the declared dependencies are those used."""
 
 import ast
 import re
@@ -8,32 +8,11 @@ from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
 
 import nbformat
-import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from autograder.course import MATERIAL
 
-INTAKE, RUNNER, JUDGE, REPORTS = (
-    f"autograder.{stage}" for stage in ("intake", "runner", "judge", "reports")
-)
-CLUSTERING = ("autograder.checks", "clusterlab", "sklearn", "umap", "hdbscan")
-# What each package may not import, directly or through other modules of ours.
-BARRED = {
-    "clusterlab": ("autograder", "nbgrader", "coursebook"),
-    "coursebook": ("autograder", "nbgrader"),
-    INTAKE: (*CLUSTERING, RUNNER, JUDGE, REPORTS),
-    RUNNER: (*CLUSTERING, "autograder"),  # so the warm server can't come to hold a secret
-    JUDGE: (*CLUSTERING, REPORTS),
-    REPORTS: (*CLUSTERING, RUNNER, JUDGE),
-    "autograder.checks": (REPORTS,),
-}
-LIMITS = "autograder.runner.limits"  # constants that every stage shares
-FOR_THE_PATH_ALONE = {
-    ("autograder.runner.sandbox", "autograder"),
-    ("autograder.runner.sandbox", "clusterlab"),
-    ("autograder.gradebook.fingerprint", "clusterlab"),
-}
 # Used by name in a setting, a command or a notebook, or loaded by another library.
 NOT_IMPORTED = {
     "hdbscan",
@@ -70,25 +49,6 @@ IMPORTS = {name: set(imported_by(name, path)) for name, path in PATHS.items()}
 
 def is_within(name, *packages):
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
-
-
-def reached_from(package):
-    """Every (importer, imported) pair on the way from the package's modules."""
-    pairs, pending = set(), {name for name in IMPORTS if is_within(name, package)}
-    while pending:
-        importer = pending.pop()
-        new = {(importer, name) for name in IMPORTS[importer]} - pairs - FOR_THE_PATH_ALONE
-        pairs |= new
-        pending |= {module for _, name in new for module in IMPORTS if is_within(name, module)}
-    return pairs
-
-
-@pytest.mark.parametrize(("package", "barred"), BARRED.items(), ids=BARRED)
-def test_imports_run_one_way(package, barred):
-    reached = reached_from(package)
-    assert reached
-    outside = [(by, name) for by, name in reached if not is_within(name, package, LIMITS)]
-    assert not [(by, name) for by, name in outside if is_within(name, *barred)]
 
 
 def test_nothing_that_a_student_receives_uses_the_grader_or_the_solutions():

@@ -13,6 +13,7 @@ from typing import Any
 
 from autograder.course import MATERIAL, Course
 from autograder.errors import CourseError
+from autograder.notebooks import roles
 from autograder.notebooks.statements import statements
 
 CHECK_CALL = re.compile(r"""^\s*check\(\s*["'](\w+)["']""", re.MULTILINE)
@@ -24,13 +25,11 @@ class Solutions:
         self.points: dict[str, float] = {}
         self.sources: dict[str, str] = {}  # the cells that define things, by grade_id
         for number, cell in enumerate(json.loads(path.read_bytes())["cells"]):
-            source, role = "".join(cell["source"]), cell["metadata"].get("nbgrader", {})
-            if cell["cell_type"] != "code" or "experiment" in cell["metadata"].get("tags", ()):
-                continue
-            if role.get("grade") and not role.get("solution"):
-                self.points |= dict.fromkeys(CHECK_CALL.findall(source), float(role["points"]))
-            else:
-                self.sources[role.get("grade_id", str(number))] = source
+            source = "".join(cell["source"])
+            if roles.role(cell) is roles.Role.TEST:
+                self.points |= dict.fromkeys(CHECK_CALL.findall(source), roles.points(cell) or 0.0)
+            elif cell["cell_type"] == "code" and not roles.is_experiment(cell):
+                self.sources[roles.grade_id(cell) or str(number)] = source
 
     @cached_property
     def reference(self) -> SimpleNamespace:

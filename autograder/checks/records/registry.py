@@ -10,6 +10,7 @@ from pathlib import Path
 
 from autograder.checks.records.experiment import Experiment
 from autograder.errors import CourseError
+from autograder.notebooks import roles
 
 CHECKS = Path(__file__).parents[1]
 CALL = re.compile(r"""^\s*check_record\(\s*["']([\w-]+)["']""", re.MULTILINE)
@@ -42,9 +43,9 @@ def record_points(master: Path) -> dict[str, float]:
 @lru_cache(maxsize=32)
 def _points(master: Path, _modified: int) -> dict[str, float]:
     return {
-        name: float(role["points"])
+        name: points
         for cell in json.loads(master.read_bytes())["cells"]
-        if (role := cell["metadata"].get("nbgrader", {})).get("grade")
+        if (points := roles.points(cell)) is not None
         for name in CALL.findall("".join(cell["source"]))
     }
 

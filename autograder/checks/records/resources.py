@@ -11,6 +11,7 @@ from sklearn.datasets import get_data_home
 from autograder.errors import CourseError
 from autograder.notebooks.master import Master
 from clusterlab import networks, photos, posts
+from clusterlab.practice import SWITCH
 from clusterlab.sources import FOLDER_VARIABLE, DataUnavailable, local_archive
 
 DATA = {
@@ -40,6 +41,11 @@ def fetch(masters: Sequence[Master], more_networks: Sequence[str] = ()) -> Resou
     for network in (*usual, *more_networks):
         _add_network(network, resources)
     return resources
+
+
+def rerun_environment(cache: Path | None) -> dict[str, str]:
+    """The variables for a quiet run on the real data, with its own `cache` if one is given."""
+    return {SWITCH: "0", "TQDM_DISABLE": "1"} | ({"CLUSTERLAB_CACHE": str(cache)} if cache else {})
 
 
 def _add_data(archive: str, resources: Resources) -> None:

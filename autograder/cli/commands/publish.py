@@ -19,6 +19,7 @@ def publish(folder: Path, solutions: bool) -> None:
     DIR/bundle has the notebooks and the package that they need, and the site offers it as a zip.
     Neither holds a solution, hidden test, rubric or the secret.
     """
+    from autograder.course.settings import CourseSettings
     from autograder.publishing.site import publish_edition
 
     course = Course.here_or_packaged()
@@ -30,5 +31,5 @@ def publish(folder: Path, solutions: bool) -> None:
         )
     else:
         click.echo(f"The site is in {folder / 'site'}, and the bundle in {folder / 'bundle'}.")
-        if not course.config.Course.get("book_url"):
+        if not CourseSettings(course.config).book_url:
             click.echo("Once it is online, set c.Course.book_url, and feedback will link to it.")
