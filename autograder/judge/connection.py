@@ -48,6 +48,7 @@ class Clock:
 
     limits: Limits
     total: float = 0
+    timed_out: bool = False  # a cell or a test was stopped at its own limit
 
 
 def crash(text: str) -> RunnerLost:
@@ -91,6 +92,7 @@ class Connection:
         if self._clock.total > limits.submission_seconds:
             raise TooSlow
         if self._used > limits.cell_seconds:
+            self._clock.timed_out = True
             text = f"it ran past the time limit of {limits.cell_seconds:g} s"
             raise RunnerLost(Failure("timeout", text=text))
 
@@ -107,7 +109,9 @@ class Connection:
 
     def _watch(self) -> None:
         limits = self._clock.limits
-        self.charge(self._meter.charge())
+        self.charge(self._meter.charge(self._channel.is_blocked))
+        # Samples fall at fixed times, or short sleeps between messages would never be seen.
+        self._runner.settimeout(max(self._meter.seconds_to_next_sample, 0.001))
         if self._meter.memory_mb > limits.memory_mb + WARM_MB:
             raise exhaustion("memory", limits)
         if time.monotonic() - self._began > STARVED * max(limits.cell_seconds, 10):

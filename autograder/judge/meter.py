@@ -1,6 +1,7 @@
 """Charges a runner for the time it computes or sleeps, but not for waiting its turn on a core."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
@@ -24,9 +25,17 @@ class Meter:
         self._sampled = time.monotonic()
         self._cpu: dict[int, float] | None = None
 
-    def charge(self) -> float:
-        """Seconds used since the last charge."""
-        if time.monotonic() - self._sampled < TICK:
+    @property
+    def seconds_to_next_sample(self) -> float:
+        return self._sampled + TICK - time.monotonic()
+
+    def charge(self, judge_is_waiting: Callable[[], bool]) -> float:
+        """The seconds used since the last charge.
+
+        Sleep counts only while the judge is waiting for the runner. At other times the runner
+        sleeps because it waits for the judge, which on a busy machine is most of the time.
+        """
+        if self.seconds_to_next_sample > 0:
             return 0
         self._sampled = time.monotonic()
         cpu, runnable, memory = {}, False, 0
@@ -42,7 +51,7 @@ class Meter:
         before, self._cpu = self._cpu or cpu, cpu
         self.memory_mb = memory / MB
         used = max(sum(cpu.values()) - sum(before.values()), 0)
-        return used if runnable else max(used, TICK)
+        return max(used, TICK) if not runnable and judge_is_waiting() else used
 
     def _processes(self) -> list[psutil.Process]:
         try:

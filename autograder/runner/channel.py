@@ -1,5 +1,6 @@
 """Length-prefixed messages on a socket."""
 
+import select
 import socket
 import struct
 from collections.abc import Callable
@@ -16,12 +17,20 @@ class Channel:
     def __init__(self, peer: socket.socket, waiting: Callable[[], None] = lambda: None) -> None:
         self.peer = peer
         self._waiting = waiting
+        self._awaited = 0  # the poll event that an unfinished send or receive needs
+
+    def is_blocked(self) -> bool:
+        """Whether a send or receive is under way that only the peer can move on."""
+        poll = select.poll()
+        poll.register(self.peer, self._awaited)
+        return bool(self._awaited) and not poll.poll(0)
 
     def send(self, data: bytes) -> None:
         unsent = memoryview(HEADER.pack(len(data)) + data)
         while unsent:
             with suppress(TimeoutError):
                 unsent = unsent[self.peer.send(unsent) :]
+            self._awaited = select.POLLOUT if unsent else 0
             self._waiting()
 
     def receive(self) -> bytes:
@@ -38,5 +47,6 @@ class Channel:
                 if not (count := self.peer.recv_into(unfilled)):
                     raise ConnectionResetError
                 unfilled = unfilled[count:]
+            self._awaited = select.POLLIN if unfilled else 0
             self._waiting()
         return bytes(data)
