@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+import clusterlab
 from autograder.checks.compare import Compare, close
 
 if TYPE_CHECKING:
@@ -24,6 +26,12 @@ Probe: TypeAlias = Callable[["Trial"], None]
 Cases: TypeAlias = Iterable[Arguments | Probe]
 Draw: TypeAlias = Callable[[Rng, Reference], Cases]
 
+# Every module of the students' package but those that only draw or cache, so a new one is covered.
+HELPERS = tuple(
+    f"clusterlab.{module.name}"
+    for module in pkgutil.iter_modules(clusterlab.__path__)
+    if module.name not in ("plots", "interactive_plots", "tree_plots", "cache", "provenance")
+)
 CLUSTERING_LIBRARIES = (
     "sklearn.cluster",
     "sklearn.mixture",
@@ -33,11 +41,7 @@ CLUSTERING_LIBRARIES = (
     "scipy.cluster",
     "hdbscan",
     "umap",
-    "clusterlab.hierarchy",
-    "clusterlab.reductions",
-    "clusterlab.factorisation",
-    "clusterlab.restarts",
-    "clusterlab.reachability",
+    *HELPERS,
 )
 
 
