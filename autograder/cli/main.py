@@ -4,14 +4,22 @@ import atexit
 import gc
 import importlib
 import pkgutil
+from typing import Any
 
 import click
 
 from autograder.cli import commands
 from autograder.cli.environment import put_scripts_on_path
+from autograder.errors import file_errors_explained
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        with file_errors_explained():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="clustering-course")
 def course() -> None:
     """Release, collect and grade the clustering course.

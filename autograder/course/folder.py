@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from autograder.course.material import MATERIAL
 from autograder.errors import CourseError
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 CONFIG_FILE = "nbgrader_config.py"
 SECRET_FILE = ".course-secret"
+NOTEBOOKS = "[!.]*/[!.]*.ipynb"  # in solutions/; macOS and Jupyter leave hidden copies there
+PUBLIC_SECRET = "not a secret"
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,24 @@ class Course:
 
     @property
     def secret(self) -> str:
-        """Seeds the hidden inputs. Outside a course folder, COURSE_SECRET or a public default."""
+        """The seed of hidden inputs: the course's own, or COURSE_SECRET, or a public default."""
         path = self.root / SECRET_FILE
-        if path.is_file():
-            return path.read_text().strip()
-        return os.environ.get("COURSE_SECRET", "not a secret")
+        own = path.read_text().strip() if path.is_file() else ""
+        return own or os.environ.get("COURSE_SECRET") or PUBLIC_SECRET
+
+    def require_secret(self) -> str:
+        """The secret for grading. Refuses the public one where the course should have its own."""
+        if self.secret == PUBLIC_SECRET and self.root != MATERIAL:
+            files = [*self.root.glob(CONFIG_FILE), *self.solutions.glob(NOTEBOOKS)]
+            if any(b"autograder." in path.read_bytes() for path in files):
+                raise CourseError(
+                    f"{self.root / SECRET_FILE} is missing or empty, as it is in a Git clone. "
+                    "Without it, anyone could work out the hidden inputs. Copy it from a backup, or "
+                    "from the folder in which the course was made. If it is lost, make a new one, "
+                    "and everyone will be graded again on new inputs:\n"
+                    f'  python3 -c "import secrets; print(secrets.token_hex())" > {SECRET_FILE}'
+                )
+        return self.secret
 
     @cached_property
     def config(self) -> Config:
@@ -69,6 +85,7 @@ class Course:
                     config.merge(PyFileConfigLoader(CONFIG_FILE, path=folder).load_config())
                 except Exception as error:
                     raise CourseError(f"{path} has an error: {error!r}") from error
+        config.CourseDirectory.setdefault("db_url", sqlite_url(Path(config.CourseDirectory.root)))
         return config
 
     @cached_property
@@ -85,8 +102,7 @@ class Course:
 
     @property
     def assignments(self) -> list[str]:
-        names = {path.parent.name for path in self.solutions.glob("*/*.ipynb")}
-        return sorted(name for name in names if not name.startswith("."))
+        return sorted({path.parent.name for path in self.solutions.glob(NOTEBOOKS)})
 
     def source(self, assignment: str) -> Path:
         if assignment not in self.assignments:
@@ -95,6 +111,10 @@ class Course:
                 f"Choose from: {', '.join(self.assignments) or 'none yet'}."
             )
         return self.solutions / assignment
+
+    def notebooks(self, assignment: str) -> list[Path]:
+        """The instructor's notebooks for an assignment, in order of name."""
+        return sorted(self.source(assignment).glob(Path(NOTEBOOKS).name))
 
     def released(self, assignment: str) -> Path:
         return self._path(self.directory.release_directory, ".", assignment)
@@ -115,3 +135,8 @@ class Course:
 
     def _path(self, step: str, student: str, assignment: str) -> Path:
         return Path(self.directory.format_path(step, student, assignment))
+
+
+def sqlite_url(root: Path) -> str:
+    """The address of a course's gradebook. nbgrader's own would end at a `?` in the path."""
+    return f"sqlite:///{quote(str(root.absolute() / 'gradebook.db'))}"

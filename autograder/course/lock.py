@@ -11,7 +11,8 @@ from autograder.course.folder import Course
 
 @contextmanager
 def course_lock(course: Course) -> Iterator[None]:
-    lock = FileLock(course.root / ".grading.lock")
+    """Waits until no other command holds the course. The thread that holds it may nest it."""
+    lock = FileLock(course.root.resolve() / ".grading.lock", is_singleton=True)
     try:
         lock.acquire(blocking=False)
     except Timeout:

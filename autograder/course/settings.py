@@ -105,4 +105,4 @@ class RunSettings:
         confinement = Confinement(
             limits, chosen.sandbox and sandbox, private=private, preload=tuple(chosen.preload)
         )
-        return cls(confinement, course.secret)
+        return cls(confinement, course.require_secret())

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from autograder.course import Course
+from autograder.files import write_whole
 
 LEDGER_FILE = "collected.json"
 
@@ -40,10 +41,8 @@ class Ledger:
 
     def save(self) -> None:
         receipts = {student: asdict(receipt) for student, receipt in self.receipts.items()}
-        self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self.folder / f"{LEDGER_FILE}.new"
-        draft.write_text(json.dumps({"receipts": receipts, "unplaced": self.unplaced}, indent=1))
-        draft.replace(self.folder / LEDGER_FILE)
+        stored = {"receipts": receipts, "unplaced": self.unplaced}
+        write_whole(self.folder / LEDGER_FILE, json.dumps(stored, indent=1).encode())
 
     def senders(self, layout: str) -> dict[str, str]:
         """The student id behind each sender seen so far in this layout."""

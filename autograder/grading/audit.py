@@ -13,6 +13,7 @@ from autograder.checks.records.resources import fetch, rerun_environment
 from autograder.course import Course
 from autograder.course.settings import RunSettings
 from autograder.errors import CourseError
+from autograder.files import write_whole
 from autograder.gradebook.fingerprint import fingerprint
 from autograder.grading.jobs import Graded, Job
 from autograder.grading.submission import grader_for
@@ -100,10 +101,8 @@ def _as_many_as_fit(settings: RunSettings) -> int:
 
 
 def _save(path: Path, digest: str, findings: list[Finding]) -> None:
-    draft = path.with_name(f".{path.name}.draft")
     stored = {"findings": list(map(asdict, findings)), "fingerprint": digest}
-    draft.write_text(json.dumps(stored, indent=1))
-    draft.replace(path)
+    write_whole(path, json.dumps(stored, indent=1).encode())
 
 
 def _load(path: Path, digest: str) -> list[Finding] | None:

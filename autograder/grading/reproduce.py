@@ -17,6 +17,7 @@ from autograder.checks.records.comparison import Finding, compare, require_recor
 from autograder.checks.records.resources import fetch, rerun_environment
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.files import whole_file
 from autograder.notebooks.master import load_masters
 from autograder.notebooks.roles import Role, grade_id, role
 from autograder.runner.substitution import replaced
@@ -34,9 +35,8 @@ class Reproduction:
 
     def store(self) -> None:
         """Replaces the reference notebook's outputs with the rerun's."""
-        draft = self.path.with_name(f".{self.path.name}.draft")
-        nbformat.write(self.rerun, draft)
-        draft.replace(self.path)
+        with whole_file(self.path) as draft:
+            nbformat.write(self.rerun, draft)
 
 
 def reproduce_project(course: Course, assignment: str, cached: bool) -> Iterator[Reproduction]:

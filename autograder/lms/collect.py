@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.files import whole_file
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.deadlines import to_utc
 from autograder.lms.archives import open_download
@@ -42,7 +43,7 @@ def collect_download(
     course: Course, assignment: str, source: Path, roster: Roster | None, zone: tzinfo
 ) -> Collection:
     """Collect from an LMS's zip or from a folder. Doing it twice changes nothing."""
-    own_names = {assignment, *(path.stem for path in course.source(assignment).glob("*.ipynb"))}
+    own_names = {assignment, *(path.stem for path in course.notebooks(assignment))}
     download = _read_download(course, assignment, source, own_names)
     collection = Collection(course, assignment, download.layout)
     collection.unplaced = download.unplaced
@@ -108,12 +109,15 @@ def _drop_other_assignments(download: Download, assignment: str, others: set[str
 
 
 def _keep_original(source: Path, folder: Path) -> None:
+    """Copies a zip into `folder`, unless a whole copy is there under any name."""
     if source.is_file():
         with source.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()[:8]
         folder.mkdir(parents=True, exist_ok=True)
-        if not any(folder.glob(f"{digest}-*")):
-            shutil.copyfile(source, folder / f"{digest}-{source.name}")
+        kept = next(folder.glob(f"{digest}-*"), folder / f"{digest}-{source.name}")
+        if not kept.exists() or kept.stat().st_size != source.stat().st_size:
+            with whole_file(kept) as draft:
+                shutil.copyfile(source, draft)
 
 
 def _read_timestamp(attempt: Attempt, stamp: Upload) -> None:

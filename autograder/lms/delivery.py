@@ -5,6 +5,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.files import whole_file
 from autograder.gradebook.ledger import Ledger
 from autograder.lms.attempts import EXCHANGE_SECRET, TIMESTAMP
 from autograder.lms.exchange import run_exchange
@@ -16,13 +17,10 @@ EXCHANGE_FILES = (TIMESTAMP, EXCHANGE_SECRET)
 def zip_feedback(course: Course, assignment: str, pages: dict[str, Path], archive: Path) -> None:
     """A page for each student, named as their LMS named their work where it can read that back."""
     receipts = Ledger.load(course, assignment).receipts
-    try:
-        with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
-            for student, page in pages.items():
-                prefix = receipts[student].return_prefix if student in receipts else ""
-                zipped.write(page, f"{prefix or student + '_'}{assignment}-feedback.html")
-    except OSError as error:
-        raise CourseError(f"Cannot write {archive}: {error.strerror}.") from error
+    with whole_file(archive) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+        for student, page in pages.items():
+            prefix = receipts[student].return_prefix if student in receipts else ""
+            zipped.write(page, f"{prefix or student + '_'}{assignment}-feedback.html")
 
 
 def release_feedback(course: Course, assignment: str, pages: dict[str, Path]) -> list[str]:

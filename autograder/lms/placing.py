@@ -1,12 +1,12 @@
 """Write students' attempts into the submitted folder, setting aside what they replace."""
 
 import hashlib
-import shutil
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
 from autograder.course import Course
+from autograder.files import whole_folder, write_whole
 from autograder.gradebook.ledger import Ledger, Receipt
 from autograder.lms.attempts import EXCHANGE_SECRET, TIMESTAMP, Attempt
 from autograder.lms.downloads.upload import PLAIN
@@ -20,7 +20,7 @@ class Collection:
 
     def __init__(self, course: Course, assignment: str, layout: str) -> None:
         self._course, self._assignment = course, assignment
-        self._notebooks = [path.name for path in course.source(assignment).glob("*.ipynb")]
+        self._notebooks = [path.name for path in course.notebooks(assignment)]
         self.ledger = Ledger.load(course, assignment)
         self.layout = layout
         self.outcomes: Counter[str] = Counter()  # how many were new, replaced, ...
@@ -44,10 +44,11 @@ class Collection:
             return
         else:
             outcome = "replaced"
+        stamp = {TIMESTAMP: f"{attempt.time} UTC".encode()} if attempt.time else {}
         if outcome != "unchanged":
-            _write(folder, files, self.ledger.folder / "replaced" / student)
-        if attempt.time:
-            (folder / TIMESTAMP).write_text(f"{attempt.time} UTC")
+            _write(folder, files | stamp, self.ledger.folder / "replaced" / student)
+        elif stamp:
+            write_whole(folder / TIMESTAMP, stamp[TIMESTAMP])
         if self.layout != PLAIN:  # work that came by email still goes back through the LMS
             receipt.layout, receipt.sender = self.layout, attempt.sender
             receipt.order, receipt.return_prefix = attempt.order, attempt.return_prefix
@@ -108,15 +109,10 @@ def _held(folder: Path) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def _write(folder: Path, files: dict[str, bytes], shelf: Path) -> None:
-    """Whole or not at all, so that an interrupted run can simply be repeated."""
-    draft = folder.with_name(f".{folder.name}.draft")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    for name, content in files.items():
-        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / name).write_bytes(content)
-    if folder.is_dir():
-        shelf.mkdir(parents=True, exist_ok=True)
-        shutil.move(folder, shelf / datetime.now(UTC).strftime("%Y-%m-%dT%H-%M-%S.%f"))
-    draft.rename(folder)
+def _write(folder: Path, files: dict[str, bytes], replaced: Path) -> None:
+    """Makes `files` the content of `folder`, and moves what it held into `replaced`."""
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H-%M-%S.%f")
+    with whole_folder(folder, keep_old_as=replaced / now) as draft:
+        for name, content in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(content)

@@ -95,7 +95,7 @@ class Master:
 
 
 def load_masters(course: Course, assignment: str) -> list[Master]:
-    return [Master.load(course, path) for path in sorted(course.source(assignment).glob("*.ipynb"))]
+    return [Master.load(course, path) for path in course.notebooks(assignment)]
 
 
 def _hidden_lines(source: str, markers: preprocessors.ClearHiddenTests) -> frozenset[int]:

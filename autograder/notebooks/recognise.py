@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.course import NOTEBOOKS
 from autograder.notebooks.reading import Cell, Unreadable, read_cells
 from autograder.notebooks.statements import bound_names, statements
 
@@ -31,7 +32,7 @@ class Features:
 class Recogniser:
     def __init__(self, solutions: Path) -> None:
         self._masters: dict[Path, Features] = {}
-        for path in sorted(solutions.glob("[!.]*/*.ipynb")):
+        for path in sorted(solutions.glob(NOTEBOOKS)):
             try:
                 cells = read_cells(path, max_mb=1000)
             except Unreadable:

@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 from autograder.course import Course
+from autograder.files import write_whole
 from autograder.gradebook.grades import StudentGrade, outcome
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.marks import Question
@@ -62,8 +63,7 @@ def write_class_report(course: Course, assignment: str, everyone: list[StudentGr
         unplaced=Ledger.load(course, assignment).unplaced,
     )
     path = course.root / "reports" / f"{assignment}.html"
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(page)
+    write_whole(path, page)
     return path
 
 

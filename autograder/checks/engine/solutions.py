@@ -11,7 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from autograder.course import MATERIAL, Course
+from autograder.course import MATERIAL, NOTEBOOKS, Course
 from autograder.errors import CourseError
 from autograder.notebooks import roles
 from autograder.notebooks.statements import statements
@@ -63,7 +63,7 @@ def _load(path: Path, _modified: int) -> Solutions:
 def notebook_checking(name: str, course: Course) -> Path:
     """A kernel's folder is named after its assignment, so that one is tried first."""
     for folder in (course.solutions, MATERIAL / "solutions"):
-        paths = sorted(folder.glob("*/*.ipynb"))
+        paths = sorted(folder.glob(NOTEBOOKS))
         for path in sorted(paths, key=lambda path: path.parent.name != Path.cwd().name):
             if name in load_solutions(path).points:
                 return path

@@ -9,7 +9,7 @@ import os
 from autograder.checks.records.registry import find_experiment, find_test
 from autograder.checks.records.saved import Unusable, fresh_record, parse_record
 from autograder.checks.records.scoring import mark
-from autograder.course import MATERIAL, Course
+from autograder.course import MATERIAL, NOTEBOOKS, Course
 from autograder.judge import context
 from autograder.judge.verdict import NoMarks, Verdict
 from clusterlab.records import made
@@ -26,7 +26,7 @@ def check_record(name: str) -> Verdict:
         master, points = find_test(name, [grading.master])
     else:
         folders = Course.here_or_packaged().solutions, MATERIAL / "solutions"
-        master, points = find_test(name, [p for f in folders for p in sorted(f.glob("*/*.ipynb"))])
+        master, points = find_test(name, [p for f in folders for p in sorted(f.glob(NOTEBOOKS))])
     experiment = find_experiment(name, master.parents[2])
     try:
         if grading:

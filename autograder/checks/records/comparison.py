@@ -42,7 +42,7 @@ class Finding:
 
 
 def recording_notebooks(course: Course, assignment: str) -> list[Path]:
-    return [p for p in sorted(course.source(assignment).glob("*.ipynb")) if record_points(p)]
+    return [p for p in course.notebooks(assignment) if record_points(p)]
 
 
 def require_records(course: Course, assignment: str) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from autograder.notebooks.roles import Role, role
 from clusterlab.provenance import normalised_code, parse
 from clusterlab.records import MEDIA_TYPE, unpack
 from clusterlab.sweeps import Run
@@ -132,8 +133,7 @@ def fresh_record(name: str, notebook: NotebookNode) -> Record:
 
 def _is_instructors(cell: NotebookNode) -> bool:
     """A locked cell holds today's text, and may have been mended since the student ran it."""
-    role = cell.metadata.get("nbgrader", {})
-    return bool(role.get("locked")) and not role.get("solution")
+    return role(cell) in (Role.LOCKED, Role.TEST)
 
 
 def _still_defined(name: str, code: str, notebook: NotebookNode, user: int) -> bool:

@@ -5,6 +5,7 @@ import click
 from autograder.cli import options
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.files import whole_file
 
 
 @click.command()
@@ -60,10 +61,8 @@ def export(
     else:
         # Excel needs the byte-order mark to show accented names.
         encoding = "utf-8-sig" if kind == "csv" and not text.isascii() else "utf-8"
-        try:
-            output.write_text(text, encoding=encoding, newline="")
-        except OSError as error:
-            raise CourseError(f"Cannot write {output}: {error.strerror}.") from error
+        with whole_file(output) as draft:
+            draft.write_bytes(text.encode(encoding))
         file.notes.append(f"Wrote {output}.")
     for note in file.notes:
         click.echo(note, err=True)
