@@ -12,7 +12,7 @@ sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 # Course folders of format 1 name these modules, in their settings and in their own checks.
 MOVED = {
-    "autograder.intake.inbound": "autograder.plugin",
+    "autograder.intake.inbound": "autograder.plugin.format_1",
     "autograder.intake.lateness": "autograder.plugin",
     "autograder.reports.plugins": "autograder.plugin",
     "autograder.checks.sitting": "autograder.checks.engine.evaluation",

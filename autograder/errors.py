@@ -16,6 +16,10 @@ class CourseError(click.ClickException):
     """Names the cause and the next step; the command line shows it without a traceback."""
 
 
+class WriteError(OSError):
+    """A file or folder could not be written, and what it held before is still there."""
+
+
 @contextmanager
 def file_errors_explained() -> Iterator[None]:
     """Turns a failure of the file system into a CourseError."""
@@ -25,7 +29,8 @@ def file_errors_explained() -> Iterator[None]:
         raise
     except OSError as error:
         advice = ADVICE.get(error.errno or 0, "Mend that")
+        verb = "write" if isinstance(error, WriteError) else "use"
         raise CourseError(
-            f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. "
+            f"Cannot {verb} {error.filename or 'a file'}: {error.strerror or error}. "
             f"{advice}, and run the command again. Nothing that was stored is lost."
         ) from error

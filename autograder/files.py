@@ -1,10 +1,15 @@
-"""Writes files and folders whole or not at all: to a draft beside them, which is then renamed."""
+"""Writes files and folders whole or not at all, by renaming a draft, and takes digests of them."""
 
+import hashlib
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from autograder.errors import WriteError
+
+LARGEST_READ = 2**28  # bytes; past every limit on what is graded, so the size alone decides
 
 
 @contextmanager
@@ -71,5 +76,24 @@ def _reported_as(path: Path, draft: Path) -> Iterator[None]:
         if error.errno and (
             not error.filename or str(draft) in f"{error.filename}{error.filename2}"
         ):
-            raise OSError(error.errno, error.strerror, str(path)) from error
+            raise WriteError(error.errno, error.strerror, str(path)) from error
         raise
+
+
+def digest_of(folder: Path, files: Iterable[Path]) -> str:
+    """A digest of the files' contents and their paths within `folder`."""
+    digest = hashlib.sha256()
+    for path in files:
+        try:
+            size = path.stat().st_size
+            content = path.read_bytes() if size < LARGEST_READ else b""
+        except OSError:  # whoever uses the file reports it
+            size, content = -1, b""
+        digest.update(ascii((str(path.relative_to(folder)), size)).encode())
+        digest.update(content)
+    return digest.hexdigest()
+
+
+def text_digest(*parts: object) -> str:
+    """A digest of strings, numbers and containers of them."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()

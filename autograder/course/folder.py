@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from autograder.course.material import MATERIAL
 from autograder.errors import CourseError
+from autograder.files import write_whole
 
 if TYPE_CHECKING:
     from nbgrader.coursedir import CourseDirectory
@@ -63,7 +64,7 @@ class Course:
             if any(b"autograder." in path.read_bytes() for path in files):
                 raise CourseError(
                     f"{self.root / SECRET_FILE} is missing or empty, as it is in a Git clone. "
-                    "Without it, anyone could work out the hidden inputs. Copy it from a backup, or "
+                    "Without it, anyone can work out the hidden inputs. Copy it from a backup, or "
                     "from the folder in which the course was made. If it is lost, make a new one, "
                     "and everyone will be graded again on new inputs:\n"
                     f'  python3 -c "import secrets; print(secrets.token_hex())" > {SECRET_FILE}'
@@ -127,6 +128,11 @@ class Course:
 
     def feedback(self, student: str, assignment: str) -> Path:
         return self._path(self.directory.feedback_directory, student, assignment)
+
+    def backups(self) -> Path:
+        """The folder for copies made before a migration. Makes it, and keeps it out of Git."""
+        write_whole(self.root / "backups" / ".gitignore", b"*\n")
+        return self.root / "backups"
 
     def submitters(self, assignment: str) -> list[str]:
         """The students who have a submitted folder for this assignment."""

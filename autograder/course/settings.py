@@ -95,14 +95,22 @@ class RunSettings:
     confinement: Confinement
     secret: str
     run_experiments: bool = False
+    timeout: float | None = None  # if given, in place of the course's `cell_seconds`
 
     @classmethod
     def of(cls, course: Course, timeout: float | None = None, sandbox: bool = True) -> RunSettings:
         """The course's settings, overruled by the command line's options."""
         chosen = GradingSettings(course.config)
-        limits = replace(chosen.limits, cell_seconds=timeout) if timeout else chosen.limits
         private = (str(course.root), *filter(None, [course.config.Exchange.get("root")]))
         confinement = Confinement(
-            limits, chosen.sandbox and sandbox, private=private, preload=tuple(chosen.preload)
+            chosen.limits,
+            chosen.sandbox and sandbox,
+            private=private,
+            preload=tuple(chosen.preload),
         )
-        return cls(confinement, course.require_secret())
+        settings = cls(confinement, course.require_secret())
+        return settings.with_timeout(timeout) if timeout else settings
+
+    def with_timeout(self, seconds: float) -> RunSettings:
+        limits = replace(self.confinement.limits, cell_seconds=seconds)
+        return replace(self, confinement=replace(self.confinement, limits=limits), timeout=seconds)

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -14,10 +12,15 @@ from dateutil import tz
 from autograder.course import Course
 from autograder.course.settings import CourseSettings
 from autograder.errors import CourseError
-from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.assignments import (
+    find_or_add_assignment,
+    find_or_add_submission,
+    released_assignment,
+)
+from autograder.gradebook.database import transaction
 
 if TYPE_CHECKING:
-    from nbgrader.api import Assignment, Gradebook, SubmittedAssignment
+    from nbgrader.api import Gradebook
 
 
 def course_zone(course: Course, name: str | None = None) -> tzinfo:
@@ -63,28 +66,15 @@ def parse_deadline(text: str, zone: tzinfo) -> datetime:
     return to_utc(moment, zone)
 
 
-def released_assignment(gradebook: Gradebook, name: str) -> Assignment:
-    from nbgrader.api import MissingEntry
-
-    try:
-        return gradebook.find_assignment(name)
-    except MissingEntry:
-        released = ", ".join(sorted(assignment.name for assignment in gradebook.assignments))
-        raise CourseError(
-            f"{name!r} has not been released (so far: {released or 'nothing'}). "
-            "Check the name, or run `course release` on it first."
-        ) from None
-
-
 def set_due_date(gradebook: Gradebook, name: str, due: datetime | None) -> None:
-    """Extensions keep the moment at which they end; any that the new date passes is dropped."""
-    assignment = gradebook.update_or_create_assignment(name)
-    for submission in assignment.submissions:
-        if submission.extension:
-            until = submission.duedate
-            submission.extension = until - due if due and until > due else None
-    assignment.duedate = due
-    gradebook.db.commit()
+    """Sets or clears a due date. An extension keeps its end, unless the new date is past that."""
+    with transaction(gradebook):
+        assignment = find_or_add_assignment(gradebook, name)
+        for submission in assignment.submissions:
+            if submission.extension:
+                until = submission.duedate
+                submission.extension = until - due if due and until > due else None
+        assignment.duedate = due
 
 
 def due_date(gradebook: Gradebook, name: str) -> datetime:
@@ -94,43 +84,10 @@ def due_date(gradebook: Gradebook, name: str) -> datetime:
 
 
 def extend_until(gradebook: Gradebook, name: str, student: str, until: datetime) -> None:
-    """Works before the student has handed anything in. The due date itself ends an extension."""
-    extension = until - due_date(gradebook, name)
-    if extension < timedelta(0):
-        raise CourseError(f"That is before {name} is due. See `course due {name}`.")
-    _set_extension(gradebook, name, student, extension or None)
-
-
-@contextmanager
-def extensions_set_aside(course: Course, name: str) -> Iterator[None]:
-    """Lets an assignment be released again while nobody is graded.
-
-    An extension is stored as a submission, and nbgrader allows no change of cells once one exists.
-    """
-    with open_gradebook(course) as gradebook:
-        extensions = {
-            submission.student_id: submission.extension
-            for assignment in gradebook.assignments
-            if assignment.name == name
-            for submission in assignment.submissions
-            if _is_empty(submission) and not course.autograded(submission.student_id, name).exists()
-        }
-        for student in extensions:
-            gradebook.remove_submission(name, student)
-    try:
-        yield
-    finally:
-        with open_gradebook(course) as gradebook:
-            for student, extension in extensions.items():
-                if extension:
-                    _set_extension(gradebook, name, student, extension)
-
-
-def _is_empty(submission: SubmittedAssignment) -> bool:
-    grades = (grade for notebook in submission.notebooks for grade in notebook.grades)
-    return all(grade.auto_score is None and grade.manual_score is None for grade in grades)
-
-
-def _set_extension(gradebook: Gradebook, name: str, student: str, extra: timedelta | None) -> None:
-    with gradebook.db.no_autoflush:  # or nbgrader's half-built submission draws warnings
-        gradebook.update_or_create_submission(name, student, extension=extra)
+    """Gives a student until then, even before they hand in. The due date itself cancels it."""
+    with transaction(gradebook) as session:
+        extension = until - due_date(gradebook, name)
+        if extension < timedelta(0):
+            raise CourseError(f"That is before {name} is due. See `course due {name}`.")
+        assignment = released_assignment(gradebook, name)
+        find_or_add_submission(session, assignment, student).extension = extension or None

@@ -1,6 +1,10 @@
-"""Where each student stands on an assignment, and whether the total is final."""
+"""Decides whether each student's grade stands, and what its total is.
 
-from collections.abc import Mapping
+Every command, page and export gets its grades from `class_grades`.
+"""
+
+import math
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -8,43 +12,48 @@ from functools import cached_property
 from nbgrader.api import Gradebook, Student, SubmittedAssignment
 
 from autograder.course import Course
-from autograder.gradebook.deadlines import released_assignment
-from autograder.gradebook.fingerprint import fingerprint
+from autograder.gradebook.assignments import graded_cells, released_assignment
+from autograder.gradebook.fingerprint import CHANGES, Fingerprint, Fingerprints
 from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.marks import Marks, Question, class_marks, marks_of, points_of
-from autograder.gradebook.results import SubmissionResult
+from autograder.gradebook.marks import Marks, class_marks
+from autograder.gradebook.penalties import LatePolicy
+from autograder.gradebook.results import Question, SubmissionResult
+from autograder.gradebook.tables import GradeRecord, select_records
 from autograder.notebooks.status import Status
 
 FINAL = "final"
 AWAITING_MARKS = "awaiting-marks"
 NOT_GRADED = "not-graded"
 NOT_SUBMITTED = "not-submitted"
-OUT_OF_DATE = "Handed in or changed since the last grading, or the points have changed."
 
 
-@dataclass
+@dataclass(eq=False)
 class StudentGrade:
+    """One student's grade on one assignment."""
+
     student: Student
+    policy: LatePolicy
     submission: SubmittedAssignment | None = None
-    result: SubmissionResult | None = (
-        None  # None unless the work now on file has been through the grader
-    )
+    result: SubmissionResult | None = None  # None unless it stands
     recorded: Marks = field(default_factory=Marks)
     handed_in: bool = True
+    fingerprint: Fingerprint | None = None  # of the last grading, whether or not it stands
+    changes: list[str] = field(default_factory=list)  # why it doesn't
     remarks: list[str] = field(default_factory=list)  # from collecting
 
     @cached_property
     def points(self) -> dict[Question, float]:
-        """For each question, in the order of the notebooks. Empty for work with no score."""
-        return _points(self.result) if self.result else {}
+        """The points of each question, in order. Empty for work with no score."""
+        cells = self.result.questions if self.result else {}
+        return {question: cell.max_score for question, cell in cells.items()}
 
     @cached_property
     def marks(self) -> dict[Question, float | None]:
-        """None awaits a marker, as a question that is worth nothing never does."""
-        given = self.recorded.given
+        """The mark for each question, or None if it awaits a marker."""
+        given, unconfirmed = self.recorded.given, self.recorded.unconfirmed
         return {
-            question: given.get(question) if points else given.get(question) or 0.0
-            for question, points in self.points.items()
+            q: given.get(q) if points or unconfirmed.get(q) else given.get(q) or 0.0
+            for q, points in self.points.items()
         }
 
     @cached_property
@@ -60,12 +69,27 @@ class StudentGrade:
         """The marks given so far, before any penalty."""
         return sum(mark for mark in self.marks.values() if mark is not None)
 
+    @cached_property
+    def penalties(self) -> dict[str, float]:
+        """The late penalty on each notebook's marks so far, by today's due date and policy."""
+        scores: dict[str, float] = defaultdict(float)
+        for (notebook, _), mark in self.marks.items():
+            scores[notebook] += mark or 0.0
+        return self.policy.penalties(self.submission, scores) if self.submission else {}
+
     @property
     def penalty(self) -> float:
-        return sum(self.recorded.penalties.values())
+        return math.fsum(self.penalties.values())
+
+    @property
+    def has_new_penalty(self) -> bool:
+        """Whether the penalty has changed since it was last stored, with a page."""
+        stored = self.recorded.penalties.items() if self.result else ()
+        return any(self.penalties.get(notebook, 0) != penalty for notebook, penalty in stored)
 
     @property
     def score(self) -> float | None:
+        """The total, or None unless it is final."""
         return max(0.0, self.earned - self.penalty) if self.status == FINAL else None
 
     @property
@@ -80,71 +104,73 @@ class StudentGrade:
     def concerns(self) -> list[str]:
         """Why a person should look at this submission."""
         if not self.result:
-            return [OUT_OF_DATE, *self.remarks] if self.handed_in else self.remarks
+            since = f"Since it was graded, {' and '.join(self.changes)}."
+            cause = [since if self.changes else "Handed in, and not yet graded."]
+            return [*cause * self.handed_in, *self.remarks]
         too_high = [
             f"The mark given by hand for {question[1]} is more than its {points:g} points."
             for question, points in self.points.items()
             if self.recorded.by_hand.get(question, 0) > points
         ]
+        again = [
+            f"The mark given by hand for {question[1]} is from before a change, so mark it again."
+            for question, mark in self.marks.items()
+            if mark is None and question in self.recorded.unconfirmed
+        ]
         cause = [] if self.result.status == Status.GRADED else [self.result.message]
-        return [*cause, *self.result.attention, *too_high, *self.remarks]
+        return [*cause, *self.result.attention, *too_high, *again, *self.remarks]
 
 
 def class_grades(
-    course: Course,
-    gradebook: Gradebook,
-    assignment: str,
-    results: Mapping[str, SubmissionResult] | None = None,
+    course: Course, gradebook: Gradebook, assignment: str, on_file: Fingerprints | None = None
 ) -> list[StudentGrade]:
-    """Everyone who is enrolled or handed something in, in order of id.
+    """The grade of everyone who is enrolled or handed something in, in order of id.
 
-    A caller that has just made or verified the `results` saves their being read again.
+    A result counts only while the work, tests, points, checks and secret on file are those that
+    it was made from, and nbgrader's tables agree with it. This writes nothing.
     """
-    record = released_assignment(gradebook, assignment)
+    row = released_assignment(gradebook, assignment)
+    on_file, policy = on_file or Fingerprints(course, assignment), LatePolicy(course)
     handed_in = set(course.submitters(assignment))
     students = {student.id: student for student in gradebook.students}
-    submissions = {submission.student_id: submission for submission in record.submissions}
-    marks, points = class_marks(record), points_of(record)
+    submissions = {submission.student_id: submission for submission in row.submissions}
+    query = select_records(assignment, GradeRecord)
+    records = {record.submission_id: record for record in gradebook.db.scalars(query)}
+    marks = class_marks(row)
+    points = {question: cell.max_score for question, cell in graded_cells(row).items()}
     receipts = Ledger.load(course, assignment).receipts
     found = []
     for name in sorted({*students, *handed_in}):
         student, submission = students.get(name) or Student(id=name), submissions.get(name)
-        grade = StudentGrade(student, submission, handed_in=name in handed_in)
-        if grade.handed_in and submission:
-            known = results.get(name) if results else None
-            grade.result = known or current_result(course, assignment, name, points)
-            grade.recorded = marks[submission.id]
+        grade = StudentGrade(student, policy, submission, handed_in=name in handed_in)
+        record = submission and records.get(submission.id)
+        if grade.handed_in and submission and record:
+            grade.fingerprint, grade.recorded = record.fingerprint, marks[submission.id]
+            grade.changes = on_file.of(name).changes_since(record.fingerprint)
+            grade.changes = grade.changes or _disagreement(record.result, grade.recorded, points)
+            grade.result = None if grade.changes else record.result
         if grade.handed_in and name in receipts:
             grade.remarks = receipts[name].remarks
+        elif record and not grade.handed_in:
+            grade.remarks = ["Work was graded, but its folder is no longer among those submitted."]
         found.append(grade)
     return found
 
 
-def standing_of(submission: SubmittedAssignment, result: SubmissionResult) -> StudentGrade:
-    return StudentGrade(submission.student, submission, result, marks_of(submission))
-
-
-def current_result(
-    course: Course, assignment: str, student: str, points: dict[Question, float]
-) -> SubmissionResult | None:
-    """The stored result, unless the student's files or the questions' points have changed since."""
-    result = SubmissionResult.load(course.autograded(student, assignment))
-    if not result or (result.status == Status.GRADED and _points(result) != points):
-        return None
-    edition = result.fingerprint.partition(":")[0]
-    stands = fingerprint(course.submitted(student, assignment), edition) == result.fingerprint
-    return result if stands else None
-
-
-def _points(result: SubmissionResult) -> dict[Question, float]:
-    return {
-        (notebook, grade_id): cell.max_score
-        for notebook, cells in result.notebooks.items()
-        for grade_id, cell in cells.items()
-    }
+def _disagreement(
+    result: SubmissionResult, marks: Marks, points: dict[Question, float]
+) -> list[str]:
+    """How nbgrader's tables differ from a result, as after a release or a stock autograde."""
+    cells = result.questions
+    if result.status is Status.GRADED and {q: c.max_score for q, c in cells.items()} != points:
+        return [CHANGES["points"]]
+    if any(marks.automatic.get(question) != cell.score for question, cell in cells.items()):
+        return ["something else changed the automatic marks in the gradebook"]
+    return []
 
 
 def outcome(mark: float | None, points: float) -> str:
+    """Whether a mark is full, part, none or pending."""
     if mark is None:
         return "pending"
     return "full" if mark >= points else "part" if mark > 0 else "none"

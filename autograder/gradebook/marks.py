@@ -1,4 +1,4 @@
-"""Read marks and comments in one query each: walking nbgrader's objects costs one for every row."""
+"""Reads marks and comments in one query each, where nbgrader's objects take one for each row."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from nbgrader import api
 from sqlalchemy import Executable, Select, bindparam, select
 from sqlalchemy.orm import Session
 
-Question = tuple[str, str]  # notebook, grade_id
+from autograder.gradebook.results import Question
 
 
 @dataclass
@@ -18,7 +18,9 @@ class Marks:
 
     given: dict[Question, float | None] = field(default_factory=dict)  # None awaits a marker
     by_hand: dict[Question, float] = field(default_factory=dict)  # without extra credit
-    penalties: dict[str, float] = field(default_factory=dict)  # by notebook
+    automatic: dict[Question, float | None] = field(default_factory=dict)
+    unconfirmed: dict[Question, float] = field(default_factory=dict)  # given to something else
+    penalties: dict[str, float] = field(default_factory=dict)  # by notebook, as Formgrader has them
     comments: dict[Question, str] = field(default_factory=dict)  # the markers'
 
 
@@ -53,16 +55,8 @@ _OF_ONE = _GRADES.where(_IS_ONE), _COMMENTS.where(_IS_ONE)
 _OF_CLASS = _GRADES.where(_IS_IN_CLASS), _COMMENTS.where(_IS_IN_CLASS)
 
 
-def points_of(assignment: api.Assignment) -> dict[Question, float]:
-    return {
-        (notebook.name, cell.name): cell.max_score
-        for notebook in assignment.notebooks
-        for cell in (*notebook.grade_cells, *notebook.task_cells)
-    }
-
-
 def class_marks(assignment: api.Assignment) -> dict[str, Marks]:
-    """By the id of the submission."""
+    """Every submission's marks, by the submission's id."""
     return _marks(_OF_CLASS, assignment)
 
 
@@ -81,7 +75,10 @@ def _marks(queries: Iterable[Executable], owner: Any) -> dict[str, Marks]:
         given = automatic if manual is None else manual
         marks.given[question] = None if given is None or unmarked else given + (extra or 0.0)
         marks.penalties[notebook] = penalty or 0.0
-        if manual is not None:
+        marks.automatic[question] = automatic
+        if unmarked and (manual is not None or extra):
+            marks.unconfirmed[question] = (manual or 0.0) + (extra or 0.0)
+        elif manual is not None:
             marks.by_hand[question] = manual
     for submission, _, notebook, grade_id, comment in comments:
         found[submission].comments[notebook, grade_id] = comment

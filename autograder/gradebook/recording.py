@@ -1,145 +1,177 @@
-"""Writes results to nbgrader's gradebook. Manual marks and comments are never touched."""
+"""Writes a result to nbgrader's tables and to ours, in one transaction."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 
-from nbgrader import api
-from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
-from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import text
+from nbgrader.api import Gradebook, SubmittedAssignment, SubmittedNotebook
+from sqlalchemy import Connection, update
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.results import SubmissionResult
+from autograder.gradebook import assignments
+from autograder.gradebook.database import transaction
+from autograder.gradebook.fingerprint import Fingerprint
+from autograder.gradebook.grades import StudentGrade
+from autograder.gradebook.hand_marks import MarkHistory, bases_of, is_marked_by_hand
+from autograder.gradebook.marks import marks_of
+from autograder.gradebook.moves import Total
+from autograder.gradebook.penalties import LatePolicy
+from autograder.gradebook.results import NO_RESPONSE, Question, SubmissionResult
+from autograder.gradebook.tables import Bases, Basis, EarlierMark, GradeRecord, select_records
+from autograder.notebooks.answers import Answers
 from autograder.notebooks.master import Master
 
-# nbgrader has none on these, so each look-up would read the whole class's rows.
-INDEXED = (
-    ("grade", "notebook_id"),
-    ("comment", "notebook_id"),
-    ("submitted_notebook", "assignment_id"),
-    ("submitted_assignment", "student_id"),
-)
+
+@dataclass(frozen=True)
+class NewResult:
+    """One grading of one student's work, ready to be recorded."""
+
+    student: str
+    result: SubmissionResult
+    fingerprint: Fingerprint
+    answers: Answers
+    timestamp: datetime | None
+
+
+@dataclass(frozen=True)
+class Recorded:
+    grade: StudentGrade
+    bases: Bases
+    earlier: dict[Question, list[EarlierMark]]
 
 
 class Recorder:
-    """The one writer. Making it brings the gradebook's points into line with the solutions."""
+    """The one writer of results. Making it brings the gradebook's points up to date."""
 
     def __init__(
         self, course: Course, gradebook: Gradebook, assignment: str, masters: list[Master]
     ) -> None:
         self._gradebook = gradebook
-        self._penalties = _late_penalties(course)
-        try:
-            self._assignment = gradebook.find_assignment(assignment)
-        except MissingEntry:
-            raise CourseError(
-                f"Release the assignment first: `course release {assignment}`."
-            ) from None
-        points = {
-            (m.name, c.grade_id): c.points for m in masters for c in m.cells if c.points is not None
-        }
-        stored = {
-            (notebook.name, cell.name): cell
-            for notebook in self._assignment.notebooks
-            for cell in (*notebook.grade_cells, *notebook.task_cells)
-        }
-        if differing := sorted(str(name) for _, name in points.keys() ^ stored.keys()):
-            raise CourseError(
-                f"Graded cells were added, removed or renamed since {assignment} was released: "
-                f"{', '.join(differing)}. If nobody is graded yet, release it again. Otherwise "
-                "restore them; to drop a question, set its points to 0."
-            )
-        for key, cell in stored.items():
-            cell.max_score = points[key]
-        self._cells = {
-            cell.id: (notebook.name, cell.name)
-            for notebook in self._assignment.notebooks
-            for cell in (*notebook.grade_cells, *notebook.task_cells, *notebook.solution_cells)
-        }
-        self._name = assignment
-        if gradebook.engine.name == "sqlite":
-            for table, column in INDEXED:
-                index = f"CREATE INDEX IF NOT EXISTS ix_{table}_{column} ON {table} ({column})"
-                gradebook.db.execute(text(index))
-        gradebook.db.commit()
+        self._policy = LatePolicy(course)
+        notebooks = {master.name: master.notebook for master in masters}
+        with transaction(gradebook) as session:
+            row = next((row for row in gradebook.assignments if row.name == assignment), None)
+            if not (row and row.notebooks):
+                raise CourseError(f"Release the assignment first: `course release {assignment}`.")
+            if differing := assignments.changed_questions(row, notebooks):
+                raise CourseError(
+                    f"Graded cells were added, removed or renamed since {assignment} was released: "
+                    f"{', '.join(differing)}. If nobody is graded yet, release it again. Otherwise "
+                    "restore them; to drop a question, set its points to 0."
+                )
+            assignments.set_points(session, row, notebooks)
+            self._name, self._assignment = assignment, row
+            self._questions = {
+                cell.id: (notebook.name, cell.name)
+                for notebook in row.notebooks
+                for cell in (*notebook.grade_cells, *notebook.task_cells, *notebook.solution_cells)
+            }
 
-    def recorded(self) -> set[str]:
-        rows = self._gradebook.db.query(SubmittedAssignment.student_id)
-        return {student for (student,) in rows.filter_by(assignment_id=self._assignment.id)}
+    @contextmanager
+    def recording(self, new: NewResult, shown: Bases) -> Iterator[Recorded]:
+        """Writes the result, yields what is then on record, and commits once the block ends.
 
-    def record(
-        self,
-        student: str,
-        result: SubmissionResult,
-        timestamp: datetime | None,
-        unchanged: Mapping[str, Collection[str]],
-        blank: Mapping[str, Collection[str]],
-    ) -> SubmittedAssignment:
-        """`unchanged` and `blank` name, for each notebook, the answers that are so.
-
-        A mark given to an answer that has since changed is kept, and flagged for the marker.
+        `shown` is what the graded notebooks on disk show. It differs from the record after a
+        gradebook is restored, and then it is not known which answer a mark was given to.
         """
-        gradebook = self._gradebook
-        if gradebook.db.get(api.Student, student) is None:
-            gradebook.db.add(api.Student(id=student))
-        try:
-            submission = gradebook.find_submission(self._name, student)
-        except MissingEntry:
-            with gradebook.db.no_autoflush:
-                submission = gradebook.add_submission(self._name, student)
-        submission.timestamp = timestamp
+        with transaction(self._gradebook) as session:
+            submission = assignments.find_or_add_submission(session, self._assignment, new.student)
+            old = session.get(GradeRecord, submission.id)
+            before = old and old.fingerprint.work and Total.of(self._grade(submission, old.result))
+            reasons = new.fingerprint.reasons_to_regrade(old.fingerprint) if old else []
+            record = old or GradeRecord(submission_id=submission.id, unreported=[], bases={})
+            history = MarkHistory(session, submission.id)
+            bases = bases_of(new.answers, new.result)
+            self._write_rows(submission, new, history, _agreed(record.bases, shown), bases)
+            record.result, record.fingerprint = new.result, new.fingerprint
+            record.bases = record.bases | bases  # unreadable work leaves the marks as they were
+            session.add(record)
+            session.flush()
+            grade = self._grade(submission, new.result)
+            _write_penalties(session.connection(), grade)
+            if before and (moved := before.moved_to(Total.of(grade), reasons)):
+                record.unreported = [*record.unreported, moved]
+            yield Recorded(grade, bases, history.entries)
+
+    def take_unreported(self) -> dict[str, list[str]]:
+        """How each student's total has moved since this was last asked, in killed runs too."""
+        query = select_records(self._name, SubmittedAssignment.student_id, GradeRecord)
+        moved = {}
+        with transaction(self._gradebook) as session:
+            for student, record in session.execute(query.where(GradeRecord.unreported != [])):
+                moved[student], record.unreported = record.unreported, []
+        return moved
+
+    def _grade(self, submission: SubmittedAssignment, result: SubmissionResult) -> StudentGrade:
+        return StudentGrade(
+            submission.student, self._policy, submission, result, marks_of(submission)
+        )
+
+    def _write_rows(
+        self,
+        submission: SubmittedAssignment,
+        new: NewResult,
+        history: MarkHistory,
+        old_bases: Bases,
+        new_bases: Bases,
+    ) -> None:
+        """Sets the automatic marks and comments, and carries over those given by hand."""
+        submission.timestamp, cells = new.timestamp, new.result.questions
+
+        def bases(question: Question) -> tuple[Basis, Basis | None]:
+            notebook, grade_id = question
+            old = old_bases.get(notebook, {}).get(grade_id, Basis())
+            return old, new_bases.get(notebook, {}).get(grade_id)
+
         for notebook in submission.notebooks:
             for grade in notebook.grades:
-                name, grade_id = self._cells[grade.cell_id]
-                cell = result.notebooks.get(name, {}).get(grade_id)
-                score = cell.score if cell else None
-                if grade.manual_score is None:
-                    grade.needs_manual_grade = score is None
-                elif score != grade.auto_score or grade_id not in unchanged.get(name, ()):
-                    grade.needs_manual_grade = True
-                grade.auto_score = score
+                question = self._questions[grade.cell_id]
+                old, basis = bases(question)
+                if basis:
+                    history.carry_mark(question, grade, old, basis)
+                grade.auto_score = cells[question].score if question in cells else None
+                if not is_marked_by_hand(grade):
+                    grade.needs_manual_grade = grade.auto_score is None
             for comment in notebook.comments:
-                name, grade_id = self._cells[comment.cell_id]
-                comment.auto_comment = "No response." if grade_id in blank.get(name, ()) else None
-        _penalise(submission, self._penalties, gradebook)
-        gradebook.db.commit()
-        return submission
+                question = self._questions[comment.cell_id]
+                old, basis = bases(question)
+                if basis:
+                    history.carry_comment(question, comment, old, basis)
+                is_blank = basis and new.answers[question[0]][question[1]].is_blank
+                comment.auto_comment = NO_RESPONSE if is_blank else None
 
 
-def apply_late_penalties(course: Course, gradebook: Gradebook, assignment: str) -> list[str]:
-    """Again, since due dates and marks change. Returns the students whose penalty did."""
-    penalties = _late_penalties(course)
-    found = gradebook.find_assignment(assignment)
-    rows = gradebook.db.query(SubmittedAssignment).filter_by(assignment_id=found.id)
-    penalised = SubmittedAssignment.late_submission_penalty > 0
-    late = SubmittedAssignment.timestamp > found.duedate if found.duedate else False
-    changed = [
-        s.student_id for s in rows.filter(penalised | late) if _penalise(s, penalties, gradebook)
-    ]
-    gradebook.db.commit()
-    return changed
+def timeout_in_force(gradebook: Gradebook, assignment: str) -> float:
+    """The longest `--timeout` that anyone's result was made with, or 0."""
+    fingerprints = gradebook.db.scalars(select_records(assignment, GradeRecord.fingerprint))
+    return max((fingerprint.timeout or 0 for fingerprint in fingerprints), default=0)
 
 
-def _late_penalties(course: Course) -> AssignLatePenalties:
-    penalties = AssignLatePenalties(config=course.config)
-    penalties.init_plugin()
-    return penalties
+def store_penalties(gradebook: Gradebook, grades: Iterable[StudentGrade]) -> None:
+    """Copies the late penalties into nbgrader's column, which only its own tools read."""
+    # Outside the session, whose commit would make every loaded row be read again.
+    with gradebook.engine.begin() as connection:
+        for grade in grades:
+            _write_penalties(connection, grade)
 
 
-def _penalise(
-    submission: SubmittedAssignment, penalties: AssignLatePenalties, gradebook: Gradebook
-) -> bool:
-    late, changed = submission.total_seconds_late, False
-    for notebook in submission.notebooks:
-        penalty = None
-        if late > 0:
-            gradebook.db.flush()
-            gradebook.db.refresh(notebook, ["score"])
-            plugin = penalties.plugin_inst
-            penalty = plugin.late_submission_penalty(submission.student_id, notebook.score, late)
-        if penalty is not None:
-            penalty = min(max(penalty, 0), notebook.score)
-        changed |= penalty != notebook.late_submission_penalty
-        notebook.late_submission_penalty = penalty
-    return changed
+def _write_penalties(connection: Connection, grade: StudentGrade) -> None:
+    for notebook in (
+        grade.submission.notebooks if grade.submission and grade.has_new_penalty else ()
+    ):
+        row = update(SubmittedNotebook).filter_by(id=notebook.id)
+        connection.execute(row.values(late_submission_penalty=grade.penalties.get(notebook.name)))
+
+
+def _agreed(recorded: Bases, shown: Bases) -> Bases:
+    """The recorded bases, less those that the graded notebooks contradict."""
+    return {
+        notebook: {
+            grade_id: basis
+            for grade_id, basis in bases.items()
+            if shown.get(notebook, {}).get(grade_id, basis) == basis
+        }
+        for notebook, bases in recorded.items()
+    }

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-import json
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+import math
+from dataclasses import dataclass, field
+from typing import Any
 
 from autograder.notebooks.status import Status
 
-RESULT_FILE = "result.json"
+NO_RESPONSE = "No response."
+RESULT_FILE = "result.json"  # a copy of the record, beside the graded notebooks
+
+Question = tuple[str, str]  # notebook, grade_id
 
 
 @dataclass(frozen=True)
@@ -25,18 +28,30 @@ class CellResult:
 
 @dataclass
 class SubmissionResult:
-    """Stored as `result.json` beside the graded notebooks. Only GRADED work has a score."""
+    """What grading one submission found. Only GRADED work has a score."""
 
     status: Status
     message: str = ""
     notebooks: dict[str, dict[str, CellResult]] = field(default_factory=dict)  # name, grade_id
     notes: list[str] = field(default_factory=list)  # repairs made; the student may see these
     attention: list[str] = field(default_factory=list)  # why a person should look
-    fingerprint: str = ""  # of the submission, tests and limits that gave this result
 
     @property
     def cells(self) -> list[CellResult]:
         return [cell for cells in self.notebooks.values() for cell in cells.values()]
+
+    @property
+    def questions(self) -> dict[Question, CellResult]:
+        return {
+            (notebook, grade_id): cell
+            for notebook, cells in self.notebooks.items()
+            for grade_id, cell in cells.items()
+        }
+
+    @property
+    def automatic(self) -> float:
+        """The marks that the tests gave."""
+        return math.fsum(test.score or 0 for test in self.tests.values())
 
     @property
     def tests(self) -> dict[str, CellResult]:
@@ -48,19 +63,12 @@ class SubmissionResult:
             if not cell.is_written
         }
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=1)
-
     @classmethod
-    def load(cls, folder: Path) -> SubmissionResult | None:
-        """The result stored in an autograded folder, or None if there is none."""
-        try:
-            stored = json.loads((folder / RESULT_FILE).read_text())
-        except (FileNotFoundError, ValueError):  # a power cut can leave it empty
-            return None
-        stored["status"] = Status(stored["status"])
-        stored["notebooks"] = {
+    def from_dict(cls, stored: dict[str, Any]) -> SubmissionResult:
+        """The inverse of `dataclasses.asdict`. Other keys are passed over."""
+        notebooks = {
             name: {grade_id: CellResult(**cell) for grade_id, cell in cells.items()}
             for name, cells in stored["notebooks"].items()
         }
-        return cls(**stored)
+        status = Status(stored["status"])
+        return cls(status, stored["message"], notebooks, stored["notes"], stored["attention"])

@@ -13,8 +13,8 @@ from autograder.checks.records.resources import fetch, rerun_environment
 from autograder.course import Course
 from autograder.course.settings import RunSettings
 from autograder.errors import CourseError
-from autograder.files import write_whole
-from autograder.gradebook.fingerprint import fingerprint
+from autograder.files import text_digest, write_whole
+from autograder.gradebook.fingerprint import Fingerprints, work_digest
 from autograder.grading.jobs import Graded, Job
 from autograder.grading.submission import grader_for
 from autograder.grading.whole_class import class_jobs, with_progress
@@ -75,7 +75,8 @@ def audit_class(
     scheduler: str | None = None,
 ) -> dict[str, list[Finding]]:
     """The findings for everyone, or for `students`. Each is saved as soon as it is known."""
-    jobs = class_jobs(course, assignment, settings)
+    edition = Fingerprints(course, assignment, settings).edition()
+    jobs = class_jobs(course, assignment, settings, edition)
     if unknown := set(students) - set(jobs.values()):
         raise CourseError(f"No {assignment} has been collected from {', '.join(sorted(unknown))}.")
     folder = findings_folder(course, assignment)
@@ -83,7 +84,7 @@ def audit_class(
     audited, stale = {}, {}
     for job, student in jobs.items():
         if student in students or not students:
-            digest = fingerprint(job.handed_in, job.edition + repr(settings.confinement.readable))
+            digest = text_digest(work_digest(job.handed_in), edition, settings.confinement.readable)
             if not force and (findings := _load(folder / f"{student}.json", digest)):
                 audited[student] = findings
             else:

@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 
 from autograder.course.settings import RunSettings
 from autograder.gradebook.results import SubmissionResult
+from autograder.notebooks.answers import Answers
 from autograder.notebooks.status import Status
 
 
@@ -14,6 +15,7 @@ from autograder.notebooks.status import Status
 class Graded:
     result: SubmissionResult
     notebooks: dict[str, NotebookNode] = field(default_factory=dict)
+    answers: Answers = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.course import Course
 from autograder.course.settings import RunSettings
-from autograder.gradebook.fingerprint import edition
+from autograder.gradebook.fingerprint import Fingerprints
 from autograder.gradebook.results import SubmissionResult
 from autograder.grading.jobs import Job
 from autograder.grading.workers import run_jobs
@@ -22,7 +22,7 @@ Report = dict[str, Any]
 def check_files(course: Course, files: list[str], settings: RunSettings) -> list[Report]:
     """A report for each file, in the order given."""
     recogniser = Recogniser(course.solutions)
-    editions = cache(lambda assignment: edition(course, assignment, settings))
+    editions = cache(lambda assignment: Fingerprints(course, assignment, settings).edition())
     reports, jobs = {}, {}
     for file in dict.fromkeys(files):
         path = Path(file).absolute()
@@ -54,9 +54,7 @@ def _report(file: str, assignment: str | None, result: SubmissionResult) -> Repo
         "assignment": assignment,
         "status": result.status.value,
         "message": " ".join((result.message, *result.notes, *result.attention)).strip(),
-        "score": round(math.fsum(cell.score or 0 for cell in tests.values()), 9)
-        if is_graded
-        else None,
+        "score": round(result.automatic, 9) if is_graded else None,
         "max_score": math.fsum(cell.max_score for cell in tests.values()) if is_graded else None,
         "cells": {
             name: {key: value for key, value in asdict(cell).items() if key != "is_written"}

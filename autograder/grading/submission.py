@@ -1,70 +1,91 @@
 """Grades one student's files for one assignment. Every way of grading comes through here."""
 
-import contextlib
 import json
-import os
-import sys
 import threading
 import traceback
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.course.settings import RunSettings
-from autograder.gradebook.results import SubmissionResult
+from autograder.gradebook.results import NO_RESPONSE, CellResult, SubmissionResult
 from autograder.grading.jobs import Graded, Job, failed
 from autograder.judge.connection import Clock, GraderFailure, NoSandbox, TooSlow
-from autograder.judge.notebook import as_notebook, judge_notebook
+from autograder.judge.notebook import Judged, judge_notebook
+from autograder.judge.workspace import as_in_a_kernel
+from autograder.notebooks.answers import Answer, find_answers
 from autograder.notebooks.master import Master, load_masters
+from autograder.notebooks.private import PrivateFiles
 from autograder.notebooks.recognise import Recogniser
-from autograder.notebooks.repair import repair
+from autograder.notebooks.repair import as_notebook, repair
+from autograder.notebooks.roles import Role
 from autograder.notebooks.selection import Selection, files_in, is_notebook_name, select_notebooks
 from autograder.notebooks.status import Status
 from autograder.runner.limits import MB
-from autograder.runner.substitution import replaced
 
 # Test cells share the process's working directory and output streams.
 ONE_AT_A_TIME = threading.Lock()
 
 
 def grade(job: Job) -> Graded:
+    """Grades a submission, and tries once more if it lost marks with a time-out among them."""
+    graded, clock = _grade_once(job)
+    if not _hangs_on_time(graded, clock) or job.settings.run_experiments:
+        return graded
+    graded, clock = max((graded, clock), _grade_once(job), key=lambda run: run[0].result.automatic)
+    if _hangs_on_time(graded, clock):
+        graded.result.attention.append(
+            f"It lost marks, and ran past the time limit of {clock.limits.cell_seconds:g} s. A "
+            "second try did no better. If the code is slow but right, grade with a longer "
+            "--timeout."
+        )
+    return graded
+
+
+def _hangs_on_time(graded: Graded, clock: Clock) -> bool:
+    tests = graded.result.tests.values()
+    return clock.timed_out and any(test.score != test.max_score for test in tests)
+
+
+def _grade_once(job: Job) -> tuple[Graded, Clock]:
     """A failure of the grader's comes back as a status with no score."""
-    grader = grader_for(job)
+    grader, clock = grader_for(job), Clock(job.settings.confinement.limits)
     try:
         with ONE_AT_A_TIME:
-            return grader.grade(job.handed_in)
+            graded = grader.grade(job.handed_in, clock)
     except NoSandbox:
         raise
     except TooSlow:
-        seconds = job.settings.confinement.limits.submission_seconds
-        return Graded(
-            SubmissionResult(
-                Status.TOO_SLOW, f"It ran past {seconds:g} s, the limit for a submission."
-            )
-        )
+        message = f"It ran past {clock.limits.submission_seconds:g} s, the limit for a submission."
+        graded = Graded(SubmissionResult(Status.TOO_SLOW, message))
     except GraderFailure as failure:
-        return failed(str(failure))
+        graded = failed(str(failure))
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        return failed(f"{error!r} in {Path(place.filename).name}, line {place.lineno}")
+        graded = failed(f"{error!r} in {Path(place.filename).name}, line {place.lineno}")
+    return graded, clock
 
 
 class Grader:
+    """Holds what all of a class's submissions to one assignment are graded with."""
+
     def __init__(self, course: Course, assignment: str, settings: RunSettings) -> None:
         self.masters = load_masters(course, assignment)
         self._settings = settings
         self._limits = settings.confinement.limits
         self._source = course.source(assignment)
         self._recogniser = Recogniser(course.solutions)
-        self._given = _contents(self._source, files_in(self._source))
+        private = PrivateFiles(course, self.masters)
+        given = [path for path in files_in(self._source) if not private.reason(path)]
+        self._given = _contents(self._source, given)
         for name in course.config.Autograde.get("exclude_overwriting", {}).get(assignment, ()):
             self._given.pop(name, None)
 
     def select_notebooks(self, files: list[Path]) -> Selection:
         return select_notebooks(files, self.masters, self._recogniser, self._limits.notebook_mb)
 
-    def grade(self, handed_in: Path) -> Graded:
+    def grade(self, handed_in: Path, clock: Clock) -> Graded:
+        """Grades a student's folder, or one loose notebook."""
         files = files_in(handed_in) if handed_in.is_dir() else [handed_in]
         selection = self.select_notebooks(files)
         wanted = self.masters if handed_in.is_dir() else self._present(selection)
@@ -77,20 +98,20 @@ class Grader:
         result = SubmissionResult(
             Status.GRADED, attention=selection.attention + [c for _, c in selection.problems]
         )
-        graded = Graded(result)
+        folder = handed_in if handed_in.is_dir() else handed_in.parent
+        graded = Graded(result, answers=find_answers(selection, wanted, folder))
         beside = self._students_files(handed_in, files, result) | self._given
         if self._settings.run_experiments:  # which may read the code of a project's other notebook
             beside |= {m.path.name: _code_only(selection, m) for m in self._present(selection)}
-        clock = Clock(self._limits)
         for master in wanted:
             if not (repaired := selection.notebooks.get(master.name)):
                 repaired = repair([], master)
                 repaired.notes = [f"{master.path.name} was not handed in, and counts as blank."]
                 result.attention += repaired.notes
-            with _as_in_a_kernel(self._source):
+            with as_in_a_kernel(self._source):
                 judged = judge_notebook(repaired.cells, master, beside, self._settings, clock)
             graded.notebooks[master.name] = judged.notebook
-            result.notebooks[master.name] = judged.cells
+            result.notebooks[master.name] = _results(master, judged, graded.answers[master.name])
             result.notes += repaired.notes
             result.attention += judged.attention
         if selection.doubtful and not any(cell.score for cell in result.cells):
@@ -124,6 +145,19 @@ def _grader(root: Path, assignment: str, settings: RunSettings, _edition: str) -
     return Grader(Course(root), assignment, settings)
 
 
+def _results(master: Master, judged: Judged, answers: dict[str, Answer]) -> dict[str, CellResult]:
+    """Each question's result, in order. A written answer awaits a marker unless it is blank."""
+    results = {}
+    for cell in master.cells:
+        name = str(cell.grade_id)
+        if cell.role is Role.TEST:
+            results[name] = judged.tests[name]
+        elif cell.points is not None:
+            score, message = (0.0, NO_RESPONSE) if answers[name].is_blank else (None, "")
+            results[name] = CellResult(score, cell.points, message, is_written=True)
+    return results
+
+
 def _code_only(selection: Selection, master: Master) -> bytes:
     notebook = as_notebook(selection.notebooks[master.name].cells, master)
     for cell in notebook.cells:
@@ -135,14 +169,3 @@ def _code_only(selection: Selection, master: Master) -> bytes:
 def _contents(folder: Path, files: list[Path]) -> dict[str, bytes]:
     others = (path for path in files if not is_notebook_name(path))
     return {str(path.relative_to(folder)): path.read_bytes() for path in others}
-
-
-@contextlib.contextmanager
-def _as_in_a_kernel(folder: Path) -> Iterator[None]:
-    """Tests may read the files and import the modules beside the notebook, leaving no bytecode."""
-    with (
-        contextlib.chdir(folder),
-        replaced(os.environ, {"NBGRADER_EXECUTION": "autograde"}),
-        replaced(vars(sys), {"path": [str(folder), *sys.path], "dont_write_bytecode": True}),
-    ):
-        yield

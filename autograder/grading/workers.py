@@ -3,7 +3,9 @@
 import gc
 import multiprocessing
 import os
+import shutil
 import signal
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -36,7 +38,9 @@ def run_jobs(
 def _on_cores(waiting: deque[Job], workers: int, last_chance: bool = False) -> Finished:
     while waiting:
         running: dict[Future[Graded], Job] = {}
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _prepare_worker)
+        scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
+        fork = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(workers, fork, _prepare_worker, (scratch.name,))
         try:
             while waiting or running:
                 # Few jobs are out at once, so that finished notebooks can't pile up in memory.
@@ -56,18 +60,21 @@ def _on_cores(waiting: deque[Job], workers: int, last_chance: bool = False) -> F
             for process in list((pool._processes or {}).values()) if running else ():
                 process.kill()
             pool.shutdown()
+            scratch.cleanup()
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(scratch: str) -> None:
+    tempfile.tempdir = scratch  # so that even a killed worker leaves no copy of the tests
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threadpool_limits(1)
     gc.freeze()
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    threading.Thread(target=_die_with_parent, args=(scratch,), daemon=True).start()
 
 
-def _die_with_parent() -> None:
+def _die_with_parent(scratch: str) -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
+        shutil.rmtree(scratch, ignore_errors=True)
         os._exit(1)
 
 

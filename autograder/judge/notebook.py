@@ -1,6 +1,5 @@
 """Takes one repaired notebook through the runner and the judge, cell by cell."""
 
-import copy
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -20,7 +19,7 @@ from autograder.judge.session import Session
 from autograder.judge.verdict import Verdict
 from autograder.notebooks import outputs
 from autograder.notebooks.master import Master, MasterCell
-from autograder.notebooks.repair import AlignedCell
+from autograder.notebooks.repair import AlignedCell, as_notebook
 from autograder.notebooks.roles import Role
 from autograder.notebooks.statements import Statement, bound_names, read_names, statements
 from autograder.runner.failure import MAX_TEXT, Failure
@@ -32,7 +31,7 @@ MAX_NOTEBOOK_OUTPUT = 20_000_000  # characters, over all rerun cells
 @dataclass
 class Judged:
     notebook: NotebookNode
-    cells: dict[str, CellResult] = field(default_factory=dict)
+    tests: dict[str, CellResult] = field(default_factory=dict)
     attention: list[str] = field(default_factory=list)
 
 
@@ -43,6 +42,7 @@ def judge_notebook(
     settings: RunSettings,
     clock: Clock,
 ) -> Judged:
+    """Runs the student's cells in a runner that holds `files`, and each test at its place."""
     session = Session(settings.confinement, clock, files, ownership(master).attributes)
     notebook = as_notebook(cells, master)
     token = context.current.set(context.Context(master.path, settings.secret, notebook))
@@ -63,7 +63,6 @@ class _NotebookJudge:
         settings: RunSettings,
     ) -> None:
         self.cells = cells
-        self.master = master
         self.session = session
         self.judged = Judged(notebook)
         self.owners = ownership(master)
@@ -80,15 +79,7 @@ class _NotebookJudge:
                 self.define(self.plan.kept(place))
             elif one.cell.kind == "code":
                 self.execute(place)
-            if one.master and one.master.points is not None and one.role is not Role.TEST:
-                self.judged.cells[str(one.master.grade_id)] = self.for_marker(place, one.master)
-        marked = self.judged.cells
-        in_order = (str(cell.grade_id) for cell in self.master.cells if cell.points is not None)
-        self.judged.cells = {grade_id: marked[grade_id] for grade_id in in_order}
-        if any(
-            cell.score is not None and cell.score < cell.max_score
-            for cell in self.judged.cells.values()
-        ):
+        if any(test.score != test.max_score for test in self.judged.tests.values()):
             missing = (f.text for f in self.failures.values() if f.name == "ModuleNotFoundError")
             self.judged.attention += [
                 f"An import failed here: {text}." for text in sorted(set(missing))
@@ -145,7 +136,7 @@ class _NotebookJudge:
         message = outputs.text_of(verdict.message)
         score = min(float(verdict.score), points)
         result = CellResult(score, points, message, verdict.mistake, verdict.section)
-        self.judged.cells[str(cell.grade_id)] = result
+        self.judged.tests[str(cell.grade_id)] = result
         self.judged.notebook.cells[place].outputs = _verdict_outputs(result)
 
     def cause(self, test_place: int, names: frozenset[str]) -> str:
@@ -157,16 +148,6 @@ class _NotebookJudge:
             if place < test_place and defines & names and failure.name != "NotImplementedError":
                 return f"The cell with your answer did not finish: {failure}."
         return ""
-
-    def for_marker(self, place: int, cell: MasterCell) -> CellResult:
-        """An untouched answer earns 0 at once, unless it may have been written further down."""
-        one = self.cells[place]
-        own = (p.cell for p in self.cells[place:] if not p.master)
-        elsewhere = any(c.kind == one.cell.kind and c.source.strip() for c in own)
-        is_blank = one.is_untouched or not (one.cell.source.strip() or one.cell.attachments)
-        if cell.role is Role.ANSWER and is_blank and not elsewhere:
-            return CellResult(0.0, cell.points or 0, "No response.", is_written=True)
-        return CellResult(None, cell.points or 0, is_written=True)
 
 
 def _text_only(shown: list[object]) -> list[NotebookNode]:
@@ -186,17 +167,3 @@ def _verdict_outputs(result: CellResult) -> list[NotebookNode]:
     data = {"text/plain": repr(Verdict(result.score or 0))}
     score = {"output_type": "execute_result", "data": data, "metadata": {}, "execution_count": None}
     return [outputs.stream(f"{result.message}\n"), from_dict(score)]
-
-
-def as_notebook(cells: list[AlignedCell], master: Master) -> NotebookNode:
-    nodes = []
-    for place, one in enumerate(cells):
-        node = NotebookNode(cell_type=one.cell.kind, id=f"cell-{place}", source=one.cell.source)
-        node.metadata = copy.deepcopy(one.master.released.metadata) if one.master else {}
-        if one.cell.kind == "code":
-            node.update(outputs=one.cell.outputs, execution_count=None)
-        elif one.cell.attachments:
-            node.attachments = one.cell.attachments
-        nodes.append(node)
-    metadata = copy.deepcopy(master.released.metadata)
-    return NotebookNode(nbformat=4, nbformat_minor=5, metadata=metadata, cells=nodes)

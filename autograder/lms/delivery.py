@@ -31,8 +31,7 @@ def release_feedback(course: Course, assignment: str, pages: dict[str, Path]) ->
             f"No graded work on {assignment} came through the exchange, so none can go back "
             "that way. Use --zip FILE, and hand the pages back through your LMS."
         )
-    others = set(course.submitters(assignment)) - set(reached)
-    run_exchange(course, "ReleaseFeedback", assignment, exclude=others)
+    run_exchange(course, "ReleaseFeedback", assignment, pages=[pages[name] for name in reached])
     return reached
 
 

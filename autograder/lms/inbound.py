@@ -1,7 +1,8 @@
 """Collect from nbgrader's exchange, whose own copying follows whatever links students leave."""
 
+import os
 import re
-from contextlib import suppress
+from contextlib import chdir, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,11 @@ from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect
 
 from autograder.course import Course
+from autograder.course.lock import course_lock
+from autograder.gradebook.database import open_gradebook
 from autograder.lms.archives import MAX_FILE, MB, open_folder
 from autograder.lms.attempts import EXCHANGE_SECRET, TIMESTAMP, Attempt
+from autograder.lms.exchange_errors import failing_in_one_message
 from autograder.lms.placing import Collection
 
 EXCHANGE = "exchange"
@@ -22,6 +26,8 @@ class SafeCollect(ExchangeCollect):
     """nbgrader still chooses each student's attempt; one bad submission stops no other."""
 
     collection: Collection
+    root: str
+    inbound_path: str
 
     def _path_to_record(self, path: str) -> dict[str, Any]:
         try:
@@ -29,8 +35,24 @@ class SafeCollect(ExchangeCollect):
         except (ExchangeError, ValueError, OverflowError):
             return {"username": path, "filename": Path(path).name, "timestamp": datetime.min}
 
+    def init_src(self) -> None:
+        """Finds the attempts from inside the exchange, as nbgrader would read `[` as a pattern."""
+        root = os.path.abspath(self.root)
+        course = Course(Path(self.coursedir.root))
+        with failing_in_one_message(self), open_gradebook(course), chdir(root):
+            self.root = "."
+            try:
+                super().init_src()
+            finally:
+                self.root = root
+        self.inbound_path = os.path.join(root, self.inbound_path)
+
     def copy_files(self) -> None:
-        course, assignment = Course(Path(self.coursedir.root)), self.coursedir.assignment_id
+        course = Course(Path(self.coursedir.root))
+        with failing_in_one_message(self), course_lock(course):
+            self._collect(course, self.coursedir.assignment_id)
+
+    def _collect(self, course: Course, assignment: str) -> None:
         self.collection = Collection(course, assignment, EXCHANGE)
         for record in sorted(self.src_records, key=lambda record: record["username"]):
             student, folder = record["username"], Path(self.inbound_path, record["filename"])

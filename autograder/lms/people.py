@@ -109,7 +109,7 @@ def enrol(
 def find_student(gradebook: Gradebook, typed: str, submitters: Collection[str]) -> str:
     """The id of the student whose id, address or name an instructor typed."""
     if typed in submitters:  # work from the exchange enrols no one until it is graded
-        return gradebook.update_or_create_student(typed).id
+        return typed
     if found := identify([Person((typed,), last_name=typed)], gradebook.students, {})[0]:
         return found
     close = get_close_matches(typed, [student.id for student in gradebook.students])

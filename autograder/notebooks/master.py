@@ -68,6 +68,11 @@ class Master:
     def name(self) -> str:
         return self.path.stem
 
+    @cached_property
+    def released_texts(self) -> frozenset[str]:
+        """The source of every cell that students are given."""
+        return frozenset(cell.source for cell in self.released.cells)
+
     @classmethod
     def load(cls, course: Course, path: Path) -> Master:
         config = course.config
@@ -86,16 +91,20 @@ class Master:
             MasterCell(full, shown, _hidden_lines(full.source, markers))
             for full, shown in zip(notebook.cells, released.cells, strict=True)
         )
-        if any(cell.role is Role.TEST and AUTOTEST.search(cell.full.source) for cell in cells):
-            raise CourseError(
-                f"{path} has AUTOTEST lines, which test nothing until they are expanded. Run "
-                "`nbgrader generate_assignment --source_with_tests` and use the notebook it writes."
-            )
         return cls(path, notebook, released, cells)
 
 
 def load_masters(course: Course, assignment: str) -> list[Master]:
-    return [Master.load(course, path) for path in course.notebooks(assignment)]
+    """An assignment's notebooks. Refuses one that can't be graded as it stands."""
+    masters = [Master.load(course, path) for path in course.notebooks(assignment)]
+    for master in masters:
+        if any(c.role is Role.TEST and AUTOTEST.search(c.full.source) for c in master.cells):
+            raise CourseError(
+                f"{master.path} has AUTOTEST lines, which test nothing until they are expanded. "
+                "Run `nbgrader generate_assignment --source_with_tests`, and use the notebook "
+                "that it writes."
+            )
+    return masters
 
 
 def _hidden_lines(source: str, markers: preprocessors.ClearHiddenTests) -> frozenset[int]:

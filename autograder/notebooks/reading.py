@@ -12,6 +12,7 @@ from autograder.notebooks.outputs import clean_outputs, mime_bundle, text_of
 from autograder.runner.limits import MB
 
 MAX_CELLS = 2000
+ANY_SIZE = 1000  # megabytes, for a notebook that is the instructor's or was graded already
 OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a zip archive or a Word file",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course import NOTEBOOKS
-from autograder.notebooks.reading import Cell, Unreadable, read_cells
+from autograder.notebooks.reading import ANY_SIZE, Cell, Unreadable, read_cells
 from autograder.notebooks.statements import bound_names, statements
 
 CONVINCING = 0.25
@@ -34,7 +34,7 @@ class Recogniser:
         self._masters: dict[Path, Features] = {}
         for path in sorted(solutions.glob(NOTEBOOKS)):
             try:
-                cells = read_cells(path, max_mb=1000)
+                cells = read_cells(path, ANY_SIZE)
             except Unreadable:
                 continue  # reported when its own assignment is used
             functions = (s.binds for c in _code(cells) for s in statements(c) if s.is_callable)

@@ -4,9 +4,12 @@ Every answer, test and locked cell comes out exactly once, with the instructor's
 nothing that the student wrote to be run is lost. The student's own metadata is only a hint.
 """
 
+import copy
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+
+from nbformat import NotebookNode
 
 from autograder.notebooks.master import Master, MasterCell
 from autograder.notebooks.reading import Cell
@@ -18,6 +21,7 @@ from autograder.notebooks.statements import bound_names, statements
 class AlignedCell:
     cell: Cell
     master: MasterCell | None = None  # None for a cell of the student's own
+    written: str = ""  # its text as handed in; empty for a cell that the repair made
 
     @property
     def role(self) -> Role:
@@ -39,7 +43,8 @@ class Repaired:
 
 
 def repair(cells: list[Cell], master: Master) -> Repaired:
-    placed = [AlignedCell(cell) for cell in cells]
+    """Aligns `cells` with the instructor's notebook, and notes what had to be mended."""
+    placed = [AlignedCell(replace(cell), written=cell.source) for cell in cells]
     duplicated = _identify(placed, master)
     _find_answers(placed, master)
     restored = _restore(placed, master)
@@ -75,14 +80,14 @@ def _identify(placed: list[AlignedCell], master: Master) -> list[MasterCell]:
             claims[claimed].append(one)
     for cell, claimants in claims.items():
         _choose(cell, claimants).master = cell
-        for copy in claimants:
-            if not copy.master and cell.role in (Role.TEST, Role.ANSWER) and _same(copy.cell, cell):
-                placed.remove(copy)
+        for one in claimants:
+            if not one.master and cell.role in (Role.TEST, Role.ANSWER) and _same(one.cell, cell):
+                placed.remove(one)
     return [cell for cell, many in claims.items() if len(many) > 1 and cell.role is Role.ANSWER]
 
 
 def _choose(cell: MasterCell, claimants: list[AlignedCell]) -> AlignedCell:
-    """A copy of a cell is often made to get a new cell, so text decides before order does."""
+    """Picks which of several copies stands for `cell`: by their text, and then their order."""
     fitting = [one for one in claimants if one.cell.kind == cell.full.cell_type] or claimants
     untouched = [one for one in fitting if _same(one.cell, cell)]
     if cell.role is Role.ANSWER:
@@ -158,15 +163,31 @@ def _conform(one: AlignedCell) -> list[AlignedCell]:
     if one.role is Role.ANSWER:
         return [one]
     written, cell.source = cell.source, original.source
-    cell.attachments = original.get("attachments", {})
+    pictures, cell.attachments = cell.attachments, original.get("attachments", {})
     if written.strip() == original.source.strip():
         return [one]
     if not was_code:
         extra = written.strip().removeprefix(original.source.strip()).strip()
-        return [one, AlignedCell(Cell("markdown", extra))] if extra != written.strip() else [one]
+        added_below = AlignedCell(Cell("markdown", extra, attachments=pictures))
+        return [one, added_below] if extra != written.strip() else [one]
     given = bound_names(one.master.full.source)
     added = [s.source for s in statements(written) if s.binds and not s.binds & given]
     if not added:
         return [one]
     kept = AlignedCell(Cell("code", "\n".join(added)))
     return [kept, one] if one.role is Role.TEST else [one, kept]
+
+
+def as_notebook(cells: list[AlignedCell], master: Master) -> NotebookNode:
+    """The aligned cells as a notebook, with the instructor's metadata and the saved outputs."""
+    nodes = []
+    for place, one in enumerate(cells):
+        node = NotebookNode(cell_type=one.cell.kind, id=f"cell-{place}", source=one.cell.source)
+        node.metadata = copy.deepcopy(one.master.released.metadata) if one.master else {}
+        if one.cell.kind == "code":
+            node.update(outputs=one.cell.outputs, execution_count=None)
+        elif one.cell.attachments:
+            node.attachments = one.cell.attachments
+        nodes.append(node)
+    metadata = copy.deepcopy(master.released.metadata)
+    return NotebookNode(nbformat=4, nbformat_minor=5, metadata=metadata, cells=nodes)

@@ -7,11 +7,16 @@ from pathlib import Path
 from autograder.notebooks.master import Master
 from autograder.notebooks.reading import Unreadable, read_cells
 from autograder.notebooks.recognise import Recogniser
-from autograder.notebooks.repair import Repaired, repair
+from autograder.notebooks.repair import AlignedCell, Repaired, repair
 from autograder.notebooks.status import Status
 
 MAX_NOTEBOOKS = 20
 NOT_WORK = {"timestamp.txt", "__MACOSX", "__pycache__"}
+PICTURES = (".png", ".jpg", ".jpeg", ".gif")
+DOCUMENTS = (
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx"),
+    *(".txt", ".md", ".tex", ".html", ".heic", *PICTURES),
+)
 
 
 @dataclass
@@ -20,10 +25,16 @@ class Selection:
     doubtful: bool = False  # recognised by only a name or two
     problems: list[tuple[Status, str]] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)
+    documents: list[Path] = field(default_factory=list)  # other files that may hold an answer
+    modules: list[Path] = field(default_factory=list)
+
+    def cells_for(self, master: Master) -> list[AlignedCell]:
+        """The student's cells for a notebook, or blank ones if it was not handed in."""
+        return (self.notebooks.get(master.name) or repair([], master)).cells
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Without hidden files, and without links, which could point at the solutions."""
+    """The files under `folder`, but for hidden ones and links, which could lead to solutions."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = filter(_is_work, folders)
@@ -36,14 +47,20 @@ def _is_work(name: str) -> bool:
 
 
 def is_notebook_name(path: Path) -> bool:
-    """Browsers save notebooks as `name.ipynb.txt` and `name.ipynb.json` too."""
+    """Whether a file is named as a notebook, or as a browser saves one: `name.ipynb.txt`."""
     return ".ipynb" in path.name.lower()
 
 
 def select_notebooks(
     files: list[Path], masters: list[Master], recogniser: Recogniser, max_mb: int
 ) -> Selection:
-    selection = Selection()
+    """Finds the student's version of each master among `files`, and sorts the other files."""
+    given = {path.name for path in files_in(masters[0].path.parent)} | {"submission_secret.txt"}
+    own = [path for path in files if path.name not in given and not is_notebook_name(path)]
+    selection = Selection(
+        documents=[path for path in own if path.suffix.lower() in DOCUMENTS],
+        modules=[path for path in files if path.suffix == ".py"],
+    )
     candidates = [path for path in files if is_notebook_name(path)] or files
     if len(candidates) > MAX_NOTEBOOKS:
         too_many = (
@@ -64,6 +81,7 @@ def select_notebooks(
         else:
             other = f"assignment {match.master.parent.name}" if match else "no assignment here"
             selection.problems.append((Status.WRONG_ASSIGNMENT, f"{path.name} belongs to {other}."))
+            selection.documents += [] if match else [path]
     for master, versions in found.items():
         if versions:
             # The blank original is often handed in beside a renamed copy that holds the work.
@@ -72,6 +90,7 @@ def select_notebooks(
             )
             selection.notebooks[master.name] = repaired
             selection.doubtful |= not is_convincing
+            selection.documents += [v[0] for v in versions if v[0] != path and v[1].answered]
             if len(versions) > 1:
                 names = ", ".join(version[0].name for version in versions)
                 selection.attention.append(

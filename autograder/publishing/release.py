@@ -1,71 +1,51 @@
-"""Releases an assignment: proves its tests, then lets nbgrader write and publish it."""
+"""Releases an assignment: proves its tests, writes the students' copy and hands it out."""
 
-import copy
-import logging
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import nbformat
-from nbgrader.apps.api import NbGraderAPI
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
 
 from autograder.course import Course
+from autograder.course.lock import course_lock
 from autograder.course.settings import RunSettings
 from autograder.errors import CourseError
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.deadlines import extensions_set_aside
-from autograder.gradebook.fingerprint import edition
+from autograder.gradebook.fingerprint import Fingerprints
 from autograder.grading.jobs import Job
 from autograder.grading.workers import run_jobs
+from autograder.lms.exchange import NO_PLUS, fits_exchange, run_exchange
 from autograder.notebooks.master import Master, load_masters
-from autograder.notebooks.roles import Role
 from autograder.notebooks.status import Status
+from autograder.publishing.generation import generate
 
 
 def release(
     course: Course, assignment: str, validate: bool = True, settings: RunSettings | None = None
 ) -> list[str]:
-    """Returns warnings for the instructor."""
+    """Writes the release folder, the gradebook's cells and the exchange. Returns any warnings."""
     masters = load_masters(course, assignment)
     warnings = _validate(course, masters, settings or RunSettings.of(course)) if validate else []
-    config = copy.deepcopy(course.config)
-    config.ExchangeReleaseAssignment.force = True
-    if exchange := config.Exchange.get("root"):
-        Path(exchange).mkdir(parents=True, exist_ok=True)
-    nbgrader = NbGraderAPI(config=config, log_level=logging.ERROR)
-    with extensions_set_aside(course, assignment):
-        _require_same_cells(course, assignment, masters)
-        _require_success(nbgrader.generate_assignment(assignment), assignment)
-    _require_success(nbgrader.release_assignment(assignment), assignment)
+    named = {"assignment_id": assignment} if fits_exchange(assignment) else {}
+    directory = CourseDirectory(config=course.config, student_id=".", **named)
+    converter = GenerateAssignment(directory, config=course.config)
+    converter.notebooks = [str(master.path) for master in masters]
+    with course_lock(course):
+        converter.run_pre_convert_hook()
+        warnings += generate(course, assignment, converter)
+        converter.run_post_convert_hook()
+        if not fits_exchange(assignment):
+            return [*warnings, NO_PLUS.format(assignment)]
+        if exchange := course.config.Exchange.get("root"):
+            Path(exchange).mkdir(parents=True, exist_ok=True)
+        run_exchange(course, "ReleaseAssignment", assignment, force=True)
     return warnings
 
 
-def _require_success(outcome: dict[str, Any], assignment: str) -> None:
-    if not outcome["success"]:
-        cause = outcome["log"].strip() or outcome["error"]
-        raise CourseError(f"nbgrader could not release {assignment}:\n{cause}")
-
-
-def _require_same_cells(course: Course, assignment: str, masters: list[Master]) -> None:
-    """nbgrader refuses too, but with a traceback, and after removing the students' copy."""
-    with open_gradebook(course) as gradebook:
-        graded = [a for a in gradebook.assignments if a.name == assignment and a.num_submissions]
-        if not graded:
-            return
-        before = {(n.name, cell.name) for n in graded[0].notebooks for cell in n.source_cells}
-    now = {(m.name, c.grade_id) for m in masters for c in m.cells if c.role is not Role.FREE}
-    if differing := sorted({str(name) for _, name in before ^ now}):
-        raise CourseError(
-            f"Work on {assignment} is already graded, so its nbgrader cells can't be added, "
-            f"removed or renamed: {', '.join(differing)}. Restore them, or release the new version "
-            "under another name. To drop a question, set its points to 0."
-        )
-
-
 def _validate(course: Course, masters: list[Master], settings: RunSettings) -> list[str]:
-    """The solutions must earn every automatic mark, through the real sandbox."""
+    """Refuses unless the solutions earn every automatic mark. Warns of marks for a blank."""
     source = masters[0].path.parent
-    tests = edition(course, source.name, settings)
+    tests = Fingerprints(course, source.name, settings).edition()
     with tempfile.TemporaryDirectory() as blank:
         for master in masters:
             nbformat.write(master.released, Path(blank, master.path.name))

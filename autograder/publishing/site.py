@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from autograder.course import MATERIAL, Course
 from autograder.errors import CourseError
+from autograder.files import write_whole
 from autograder.publishing.bundle import write_bundle
 from autograder.publishing.staging import BUNDLE_ZIP, stage_book
 
@@ -17,25 +18,26 @@ CACHE = Path("_build", ".jupyter_cache")
 HOSTING = (".git", ".github", "CNAME")  # the instructor's own, kept when a site is replaced
 
 
-def publish_edition(course: Course, folder: Path, *, solutions: bool = False) -> None:
+def publish_edition(course: Course, folder: Path, *, solutions: bool = False) -> list[str]:
+    """Builds an edition into `folder`. Returns a line for each file that was held back."""
     edition = "instructors" if solutions else "students"
     _check_destination(course, folder, edition)
     with TemporaryDirectory() as scratch:
         stage = Path(scratch)
-        stage_book(course, stage, solutions=solutions)
+        left_out = stage_book(course, stage, solutions=solutions)
         site = _build(course, stage)
         if not solutions:
             bundle = stage / "_build" / Path(BUNDLE_ZIP).stem
             write_bundle(stage, site, bundle)
             shutil.make_archive(str(site / bundle.name), "zip", bundle.parent, bundle.name)
             (site / ".nojekyll").touch()  # or GitHub Pages drops _static/
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / EDITION_FILE).write_text(edition)
-        _replace(folder / "site", site)
+        write_whole(folder / EDITION_FILE, edition.encode())
         if solutions:
-            (folder / ".gitignore").write_text("*\n")
-        else:
+            write_whole(folder / ".gitignore", b"*\n")
+        _replace(folder / "site", site)
+        if not solutions:
             _replace(folder / "bundle", bundle)
+    return left_out
 
 
 def _check_destination(course: Course, folder: Path, edition: str) -> None:
@@ -81,11 +83,14 @@ def _build(course: Course, stage: Path) -> Path:
 
 
 def _replace(target: Path, new: Path) -> None:
-    for old in target.glob("*"):
-        if old.name in HOSTING:
-            continue
-        if old.is_dir() and not old.is_symlink():
-            shutil.rmtree(old)
-        else:
-            old.unlink()
-    shutil.copytree(new, target, dirs_exist_ok=True)
+    """Gives `target` the content of `new`, once that is safely on its disk.
+
+    The folder itself stays, as it may be a Git checkout.
+    """
+    target.mkdir(exist_ok=True)
+    with TemporaryDirectory(prefix=".draft-", dir=target.parent) as scratch:
+        copy = Path(shutil.copytree(new, Path(scratch, "new")))
+        for old in (path for path in list(target.iterdir()) if path.name not in HOSTING):
+            old.rename(Path(scratch, f"old {old.name}"))
+        for path in list(copy.iterdir()):
+            path.replace(target / path.name)

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from autograder.course import MATERIAL, Course
 from autograder.notebooks.master import load_masters
+from autograder.notebooks.private import PrivateFiles
 
 BUNDLE_ZIP = "clustering-course.zip"
 CLUTTER = shutil.ignore_patterns(".*", "__pycache__")
@@ -20,12 +21,14 @@ BANNER = "Instructors' edition: it holds the solutions, hidden tests and rubrics
 BUNDLE_LINK = f'<a href="../{BUNDLE_ZIP}" download>{BUNDLE_ZIP}</a>'
 
 
-def stage_book(course: Course, stage: Path, *, solutions: bool) -> None:
+def stage_book(course: Course, stage: Path, *, solutions: bool) -> list[str]:
+    """Fills `stage` with the book's sources. Returns a line for each file that was held back."""
     shutil.copytree(_own_or_packaged(course, "book"), stage / "book", ignore=CLUTTER)
     shutil.copyfile(_own_or_packaged(course, "_toc.yml"), stage / "_toc.yml")
     _stage_configuration(course, stage, solutions)
-    for assignment in course.assignments:
-        _stage_assignment(course, assignment, stage / "exercises" / assignment, solutions)
+    left_out = []
+    for name in course.assignments:
+        left_out += _stage_assignment(course, name, stage / "exercises" / name, solutions)
     for page in (stage / "book").glob("*.md"):
         text = ASSIGNMENT_LINK.sub(  # a link to a dropped assignment becomes plain text
             lambda link: link[0] if (stage / link[2]).exists() else link[1], page.read_text("utf-8")
@@ -33,6 +36,7 @@ def stage_book(course: Course, stage: Path, *, solutions: bool) -> None:
         if not solutions:  # only the students' edition has a bundle to link to
             text = text.replace(f"`{BUNDLE_ZIP}`", BUNDLE_LINK)
         page.write_text(text, "utf-8")
+    return left_out
 
 
 def _own_or_packaged(course: Course, name: str) -> Path:
@@ -48,13 +52,15 @@ def _stage_configuration(course: Course, stage: Path, solutions: bool) -> None:
     (stage / "_config.yml").write_text(yaml.safe_dump(config))
 
 
-def _stage_assignment(course: Course, assignment: str, folder: Path, solutions: bool) -> None:
-    """From the master notebooks: a copy in the release folder may be stale, or worked in."""
-    skipped = shutil.ignore_patterns(".*", "*.ipynb", *course.directory.ignore)
-    shutil.copytree(course.source(assignment), folder, ignore=skipped)
-    for master in load_masters(course, assignment):
+def _stage_assignment(course: Course, assignment: str, folder: Path, solutions: bool) -> list[str]:
+    """Makes the notebooks afresh, since a copy in the release folder may be stale, or worked in."""
+    masters = load_masters(course, assignment)
+    folder.mkdir(parents=True)
+    left_out = PrivateFiles(course, masters).copy_public(course.source(assignment), folder)
+    for master in masters:
         notebook = _worked(master.notebook) if solutions else master.released
         nbformat.write(notebook, folder / master.path.name)
+    return left_out
 
 
 def _worked(master: NotebookNode) -> NotebookNode:

@@ -9,8 +9,7 @@ from autograder.course import Course
 from autograder.files import write_whole
 from autograder.gradebook.grades import StudentGrade, outcome
 from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.marks import Question
-from autograder.gradebook.results import CellResult
+from autograder.gradebook.results import CellResult, Question
 from autograder.reports.pages import render_page
 
 MOST_BARS = 21

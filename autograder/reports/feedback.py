@@ -1,12 +1,13 @@
 """One self-contained page that tells a student their marks and what to do about them."""
 
-import shutil
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from autograder.course import Course
+from autograder.files import write_whole
 from autograder.gradebook.grades import StudentGrade, outcome
 from autograder.gradebook.results import CellResult
 from autograder.lms.delivery import EXCHANGE_FILES, came_by_exchange
@@ -40,27 +41,34 @@ class Card:
 def write_feedback(
     course: Course, assignment: str, grade: StudentGrade, notebooks: dict[str, NotebookNode]
 ) -> Path:
+    """Writes the student's page from sanitised notebooks, and returns its path."""
     page, student = _page(course, assignment, notebooks, grade), grade.student.id
     submitted, folder = course.submitted(student, assignment), course.feedback(student, assignment)
-    folder.mkdir(parents=True, exist_ok=True)
-    for old in folder.iterdir():
-        if old.suffix == ".html" or old.name in EXCHANGE_FILES:
-            old.unlink()
-    for name in EXCHANGE_FILES:
-        if (submitted / name).is_file():
-            shutil.copyfile(submitted / name, folder / name)
-
     names = list(notebooks)[:1] or [assignment]
     if came_by_exchange(submitted):
         names = _students_own_names(submitted) or names
-    paths = [folder / f"{name}.html" for name in names]
-    for path in paths:
-        path.write_bytes(page)
-    return paths[0]
+    stamps = (submitted / name for name in EXCHANGE_FILES)
+    files = {path.name: path.read_bytes() for path in stamps if path.is_file()}
+    files |= {f"{name}.html": page for name in names}
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    remove_feedback(folder, keep=files)
+    return folder / f"{names[0]}.html"
+
+
+def has_feedback(folder: Path) -> bool:
+    return any(folder.glob("*.html"))
+
+
+def remove_feedback(folder: Path, keep: Collection[str] = ()) -> None:
+    """Removes what `write_feedback` wrote, and nothing that an instructor put there."""
+    for path in folder.glob("*"):
+        if (path.suffix == ".html" or path.name in EXCHANGE_FILES) and path.name not in keep:
+            path.unlink()
 
 
 def _students_own_names(submitted: Path) -> list[str]:
-    """`fetch_feedback` asks by the names of the student's own notebooks."""
+    """The names that the student gave their notebooks, by which `fetch_feedback` asks."""
     if (submitted / HANDED_IN_AS).is_file():
         return [Path((submitted / HANDED_IN_AS).read_text("utf-8")).stem]
     return sorted(path.stem for path in submitted.glob("*.ipynb"))
@@ -130,7 +138,7 @@ def _sort_cells(
 
 
 def _without_rerun_outputs(cell: NotebookNode) -> NotebookNode:
-    """Code can keep a hidden test's inputs and print them later. Experiments are never rerun."""
+    """Drops what grading printed, since code can keep a hidden test's inputs and print them."""
     if cell.get("outputs") and not is_experiment(cell):
         return NotebookNode(cell, outputs=[])
     return cell

@@ -1,7 +1,9 @@
-"""Turn a student's Markdown or HTML into HTML that runs nothing and loads nothing."""
+"""Turns Markdown, HTML or code into HTML that runs nothing and loads nothing.
+
+Some texts take quadratic time here, so students' text comes through `renderer.Renderer`.
+"""
 
 import re
-from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -9,8 +11,10 @@ import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
 
-MAX_MARKDOWN = 100_000  # characters, pictures apart
 MAX_FORMULA = 2_000
 
 EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,[\w+/=\s]*")
@@ -66,19 +70,15 @@ _markdown = (
 
 
 def render_markdown(source: str) -> str:
-    if len(source) <= MAX_MARKDOWN:
-        return _render_remembered(source)
-    if len(EMBEDDED_PICTURE.sub("", source)) > MAX_MARKDOWN:
-        return (
-            f"<pre>{escape(source[:MAX_MARKDOWN])}</pre>"
-            f"<p><em>Cut short after {MAX_MARKDOWN:,} characters.</em></p>"
-        )
-    return _render_remembered.__wrapped__(source)
-
-
-@lru_cache(maxsize=512)  # a class shares its question statements
-def _render_remembered(source: str) -> str:
     return sanitise(_markdown.render(source))
+
+
+def highlight_python(source: str) -> str:
+    return highlight(source, PythonLexer(), _formatter)
+
+
+_formatter = HtmlFormatter(nowrap=True)
+CONVERTERS = {"markdown": render_markdown, "html": sanitise, "python": highlight_python}
 
 
 def as_markdown(html: str, style: str = "") -> str:

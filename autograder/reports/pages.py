@@ -10,25 +10,25 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
-from pygments import highlight
-from pygments.formatters.html import HtmlFormatter
-from pygments.lexers.python import PythonLexer
 
 from autograder.course import Course
 from autograder.course.settings import CourseSettings
 from autograder.gradebook.deadlines import course_zone, local_time
-from autograder.reports.markup import render_markdown, sanitise
+from autograder.reports.markup import sanitise
+from autograder.reports.renderer import Renderer
 from autograder.reports.sanitising import PICTURE_TYPES
 
-MAX_HIGHLIGHTED = 20_000  # characters; longer code is shown plain
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def render_page(template: str, course: Course, **values: Any) -> bytes:
+    """Fills a template. Cells among `values` must have been through `sanitise_notebook`."""
+    renderer = Renderer()
     parts = _templates.get_template(template).generate(
         book=(CourseSettings(course.config).book_url or "").rstrip("/"),
         when=partial(local_time, zone=course_zone(course)),
         section_title=partial(section_title, course.root),
+        python=lambda source: Markup(renderer.python(source)),
         **values,
     )
     # JSON can carry half a surrogate pair.
@@ -71,12 +71,6 @@ def _picture(data: dict[str, str]) -> Markup | None:
     return Markup(f"data:{kind};base64," + content.replace('"', ""))
 
 
-@lru_cache(maxsize=256)
-def _highlighted(source: str) -> Markup:
-    return Markup(highlight(source, PythonLexer(), _formatter))
-
-
-_formatter = HtmlFormatter(nowrap=True)
 _templates = Environment(
     loader=PackageLoader("autograder.reports"),
     autoescape=True,
@@ -89,9 +83,7 @@ _templates.filters.update(
     points=lambda value: f"{round(value, 2):g}",
     question_title=lambda grade_id: grade_id.removeprefix("test_"),
     verdict=_verdict,
-    markdown=lambda source: Markup(render_markdown(source)),
     sanitised=lambda html: Markup(sanitise(html)),
-    python=lambda source: _highlighted(source) if len(source) < MAX_HIGHLIGHTED else source,
     uncoloured=lambda text: COLOUR_CODE.sub("", text),
     picture=_picture,
 )

@@ -1,20 +1,28 @@
-"""Bring the feedback pages up to date with the gradebook, and hand them back."""
+"""Brings the feedback pages and the class report up to date with the gradebook."""
 
-import json
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4.rwbase import rejoin_lines
 
 from autograder.course import Course
+from autograder.course.lock import course_lock
 from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.deadlines import released_assignment
 from autograder.gradebook.grades import StudentGrade, class_grades
-from autograder.gradebook.recording import apply_late_penalties
+from autograder.gradebook.recording import store_penalties
+from autograder.notebooks.master import Master, load_masters
+from autograder.notebooks.reading import ANY_SIZE
+from autograder.notebooks.recognise import Recogniser
+from autograder.notebooks.repair import as_notebook
+from autograder.notebooks.selection import files_in, select_notebooks
+from autograder.reports import graded_folder
 from autograder.reports.class_report import write_class_report
-from autograder.reports.feedback import write_feedback
+from autograder.reports.feedback import remove_feedback, write_feedback
+from autograder.reports.sanitising import sanitise_notebook
 
 
 @dataclass
@@ -24,25 +32,58 @@ class Refreshed:
     everyone: list[StudentGrade]
 
 
-def refresh(course: Course, assignment: str) -> Refreshed:
-    """Rewrites the pages and the class report with the marks and penalties as they stand."""
-    with open_gradebook(course) as gradebook:
-        released_assignment(gradebook, assignment)
-        apply_late_penalties(course, gradebook, assignment)
-        everyone = class_grades(course, gradebook, assignment)
-        if not (graded := [grade for grade in everyone if grade.result]):
+def refresh(
+    course: Course, assignment: str, is_wanted: Callable[[str], bool] = lambda _: True
+) -> Refreshed:
+    """Rewrites the class report and the wanted students' pages, with the grades as they stand.
+
+    A page whose grade no longer stands is removed, so that it can't be handed back.
+    """
+    with course_lock(course), open_gradebook(course) as gradebook:
+        everyone, writer = (
+            class_grades(course, gradebook, assignment),
+            PageWriter(course, assignment),
+        )
+        pages = {}
+        for grade in (grade for grade in everyone if is_wanted(grade.student.id)):
+            if grade.result:
+                pages[grade.student.id] = writer.write(grade)
+            else:
+                remove_feedback(course.feedback(grade.student.id, assignment))
+        report = write_class_report(course, assignment, everyone)
+        store_penalties(gradebook, (grade for grade in everyone if grade.student.id in pages))
+        if not pages:
             raise CourseError(f"No grading is up to date. Run `course grade {assignment}` first.")
-        pages = {each.student.id: refresh_page(course, assignment, each) for each in graded}
-        return Refreshed(pages, write_class_report(course, assignment, everyone), everyone)
+        return Refreshed(pages, report, everyone)
 
 
-def refresh_page(course: Course, assignment: str, grade: StudentGrade) -> Path:
-    assert grade.result
-    folder = course.autograded(grade.student.id, assignment)
-    notebooks = {name: _read(folder / f"{name}.ipynb") for name in grade.result.notebooks}
-    return write_feedback(course, assignment, grade, notebooks)
+class PageWriter:
+    """Writes feedback from the record, with no code run, whatever `autograded/` holds."""
 
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course, self._assignment = course, assignment
 
-def _read(path: Path) -> NotebookNode:
-    """nbformat.read would spend longer on validating and copying than we do on the page."""
-    return rejoin_lines(json.loads(path.read_bytes(), object_hook=NotebookNode))
+    def write(self, grade: StudentGrade) -> Path:
+        return write_feedback(self._course, self._assignment, grade, self._notebooks(grade))
+
+    def _notebooks(self, grade: StudentGrade) -> dict[str, NotebookNode]:
+        assert grade.result
+        folder = self._course.autograded(grade.student.id, self._assignment)
+        if graded_folder.shows(folder, grade) or not grade.result.notebooks:
+            with suppress(ValueError):
+                return graded_folder.read_notebooks(folder, grade.result.notebooks)
+        files = files_in(self._course.submitted(grade.student.id, self._assignment))
+        selection = select_notebooks(files, self._masters, self._recogniser, ANY_SIZE)
+        notebooks = {}
+        for master in (master for master in self._masters if master.name in grade.result.notebooks):
+            notebooks[master.name] = as_notebook(selection.cells_for(master), master)
+            sanitise_notebook(notebooks[master.name], master.released_texts)
+        return notebooks
+
+    @cached_property
+    def _masters(self) -> list[Master]:
+        return load_masters(self._course, self._assignment)
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        return Recogniser(self._course.solutions)

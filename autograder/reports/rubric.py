@@ -1,20 +1,23 @@
-"""Put each written question's model answer and rubric under the student's answer."""
+"""Puts each question's rubric, and any notes for its marker, under the student's answer."""
 
 import re
+from collections.abc import Mapping
 from hashlib import sha256
 from html import escape
 
 from nbformat import NotebookNode
 
 from autograder.notebooks.roles import Role, grade_id, is_marked_by_hand, role
-from autograder.reports.markup import as_markdown, render_markdown
+from autograder.reports.markup import as_markdown
+from autograder.reports.renderer import render_instructors
 
 MARKERS_ONLY = "markers-only"  # a cell tag; feedback leaves these cells out
 REGION = re.compile(r"BEGIN (SOLUTION|MARK SCHEME)[^\n]*\n(.*?)^[^\n]*END \1", re.S | re.M)
 STYLE = "background:#fff8e1;border-left:4px solid #e69f00;padding:.6em 1em"
 
 
-def add_rubrics(notebook: NotebookNode, master: NotebookNode) -> None:
+def add_rubrics(notebook: NotebookNode, master: NotebookNode, notes: Mapping[str, str]) -> None:
+    """Adds cells for markers only. `notes` holds safe HTML, by grade id."""
     guides = {grade_id(cell): _guide(cell) for cell in master.cells if is_marked_by_hand(cell)}
     # Formgrader gives each score box its question's id, and the essays are a long scroll away.
     links = ", ".join(f'<a href="#{escape(name)}">{escape(name)}</a>' for name in guides)
@@ -22,8 +25,9 @@ def add_rubrics(notebook: NotebookNode, master: NotebookNode) -> None:
     for cell in notebook.cells:
         if not is_for_markers(cell):
             cells.append(cell)
-            if guide := guides.pop(grade_id(cell), None):
-                cells.append(_markers_cell(render_markdown(guide), f"rubric {grade_id(cell)}"))
+            name = grade_id(cell)
+            if html := notes.get(name, "") + render_instructors(guides.pop(name, "")):
+                cells.append(_markers_cell(html, f"rubric {name}"))
     notebook.cells = cells
 
 

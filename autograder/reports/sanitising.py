@@ -1,33 +1,39 @@
-"""Disarm a graded notebook: Formgrader shows it unsanitised, in the marker's own session."""
+"""Makes a graded notebook safe to show: Formgrader does not sanitise what markers open."""
 
 import re
+from collections.abc import Collection
 from html import escape
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import unquote
 
 from nbformat import NotebookNode, from_dict
 
 from autograder.notebooks.outputs import text_of
-from autograder.reports.markup import as_markdown, render_markdown, sanitise
+from autograder.reports.markup import as_markdown
+from autograder.reports.renderer import Renderer
 
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/svg+xml")
-# Formulas too, as Formgrader itself can draw them only with a script from the internet.
-TAG_LINK_OR_FORMULA = re.compile(r"<|\]\(|\]:|\$")
+ATTACHMENT = re.compile(r"""attachment:((?:[^()"<>\n]|\(\w*\)){1,300})""")
 PLAIN_WORD = re.compile(r"[\w-]+")
 
 
-def sanitise_notebook(notebook: NotebookNode) -> None:
-    """Keep the text, tables and pictures of every cell, and nothing that can run or load."""
+def sanitise_notebook(notebook: NotebookNode, instructors: Collection[str] = ()) -> None:
+    """Keeps the text, tables and pictures of every cell, and nothing that can run or load.
+
+    Every text cell becomes HTML, so that Formgrader has no Markdown left to render without
+    limits. `instructors` holds the texts that are the instructor's own.
+    """
+    renderer = Renderer(instructors)
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         cell.metadata = _known_metadata(cell.metadata)
         if cell.cell_type == "code":
             cell.execution_count = _count(cell.get("execution_count"))
-            cell.outputs = [from_dict(_inert_output(output)) for output in cell.get("outputs", [])]
+            outputs = cell.get("outputs", [])
+            cell.outputs = [from_dict(_inert_output(output, renderer)) for output in outputs]
         elif cell.cell_type == "markdown":
             source = _with_pictures(cell.source, cell.pop("attachments", None) or {})
-            if TAG_LINK_OR_FORMULA.search(source):
-                cell.source = as_markdown(render_markdown(source))
+            cell.source = as_markdown(renderer.markdown(source)) if source.strip() else ""
         else:
             cell.pop("attachments", None)
             cell.cell_type = "markdown"
@@ -42,17 +48,21 @@ def _known_metadata(metadata: NotebookNode) -> NotebookNode:
 
 
 def _with_pictures(source: str, attachments: dict[str, Any]) -> str:
-    """Move pasted pictures into the text; the sanitiser then judges them like any other."""
-    for name in sorted(attachments, key=len, reverse=True):
-        for kind, content in attachments[name].items():
-            address = f"data:{kind};base64,{''.join(text_of(content).split())}"
-            for spelling in {name, quote(name)}:
-                # Once only: many references to one large picture would multiply its size.
-                source = source.replace(f"attachment:{spelling}", address, 1)
-    return source
+    """Moves pasted pictures into the text; the sanitiser then judges them like any other."""
+    # Each is used once only: many references to one large picture would multiply its size.
+    unused = dict(attachments)
+
+    def embedded(reference: re.Match[str]) -> str:
+        name = reference[1].rstrip()
+        for kind, content in (unused.pop(name, None) or unused.pop(unquote(name), {})).items():
+            data = "".join(text_of(content).split())
+            return f"data:{kind};base64,{data}{reference[1][len(name) :]}"
+        return reference[0]
+
+    return ATTACHMENT.sub(embedded, source) if unused else source
 
 
-def _inert_output(output: NotebookNode) -> dict[str, Any]:
+def _inert_output(output: NotebookNode, renderer: Renderer) -> dict[str, Any]:
     kind = output.get("output_type")
     if kind == "stream":
         name = "stderr" if output.get("name") == "stderr" else "stdout"
@@ -64,20 +74,21 @@ def _inert_output(output: NotebookNode) -> dict[str, Any]:
             "evalue": text_of(output.get("evalue")),
             "traceback": [text_of(line) for line in output.get("traceback", [])],
         }
-    shown = {"data": _inert_data(output.get("data", {})), "metadata": {}}
+    shown = {"data": _inert_data(output.get("data", {}), renderer), "metadata": {}}
     if kind == "execute_result":
         count = _count(output.get("execution_count"))
         return {"output_type": kind, "execution_count": count, **shown}
     return {"output_type": "display_data", **shown}
 
 
-def _inert_data(data: dict[str, Any]) -> dict[str, Any]:
+def _inert_data(data: dict[str, Any], renderer: Renderer) -> dict[str, Any]:
     # nbconvert and our pages show SVG through <img>, where its scripts don't run.
     kept = {kind: text_of(data[kind]) for kind in ("text/plain", *PICTURE_TYPES) if kind in data}
     if "text/html" in data:
-        html = sanitise(text_of(data["text/html"]))
+        html = renderer.html(text_of(data["text/html"]))
     else:
-        html = render_markdown(text_of(data.get("text/markdown") or data.get("text/latex")))
+        source = text_of(data.get("text/markdown") or data.get("text/latex"))
+        html = source and renderer.markdown(source)
     if re.search(r"<img |(^|>)\s*[^<\s]", html):  # a scripted plot leaves only empty tags
         kept["text/html"] = html
     return kept or {"text/plain": "[interactive output removed]"}

@@ -21,7 +21,7 @@ from autograder.cli.sample_term import ASSIGNMENT, MANHATTAN
 from autograder.course import Course
 from autograder.course.settings import RunSettings
 from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.fingerprint import fingerprint
+from autograder.gradebook.fingerprint import Fingerprints
 from autograder.gradebook.recording import Recorder
 from autograder.grading.storing import store
 from autograder.grading.whole_class import class_jobs
@@ -61,17 +61,18 @@ def write_download(master, size):
 
 
 def store_one_result_for_all(course, masters):
-    jobs = class_jobs(course, ASSIGNMENT, RunSettings.of(course))
+    settings = RunSettings.of(course)
+    on_file = Fingerprints(course, ASSIGNMENT, settings)
+    jobs = class_jobs(course, ASSIGNMENT, settings, on_file.edition())
     ((_, graded),) = run_jobs(list(jobs)[:1])
     with open_gradebook(course) as gradebook:
         recorder = Recorder(course, gradebook, ASSIGNMENT, masters)
-        for job, student in jobs.items():
+        for student in jobs.values():
             own = copy.deepcopy(graded)
-            own.result.fingerprint = fingerprint(job.handed_in, job.edition)
             for cell in own.notebooks[ASSIGNMENT].cells:
                 if cell.metadata.nbgrader.solution:
                     cell.source += f"\n# {student}"
-            store(course, recorder, masters, student, own)
+            store(course, recorder, masters, student, own, on_file.of(student))
 
 
 def seconds(command):

@@ -9,7 +9,6 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html, strip_files_prefix
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from autograder.gradebook.results import RESULT_FILE, CellResult, SubmissionResult
 from autograder.reports.sanitising import sanitise_notebook
 from tests.grader.helpers import hand_in
 from tests.term import helpers
@@ -50,17 +49,17 @@ def test_an_essay_that_is_worth_nothing_awaits_no_marker(course):
 def test_unreadable_work_is_told_why_and_given_no_mark(graded_once):
     soup = page(graded_once, "sample-04")
     assert words(soup.select_one(".total")) == "Not graded"
-    assert (
-        SubmissionResult.load(graded_once.autograded("sample-04", QUIZ)).message in soup.get_text()
-    )
+    assert "quiz.ipynb is cut short, damaged or not a notebook" in soup.get_text()
 
 
 def test_a_known_mistake_links_to_the_book_in_feedback_and_in_the_report(graded):
-    folder = graded.autograded("sample-02", QUIZ)
-    result, section = SubmissionResult.load(folder), "book/02-kmeans.html#update-step"
+    section = "book/02-kmeans.html#update-step"
     message = "`halve` is wrong.\n\nIt rounds <down>.\n\nFor example:\n  x = 1\n  yours: 0"
-    result.notebooks[QUIZ]["test_halve"] = CellResult(0, 5, message, "rounds-down", section)
-    (folder / RESULT_FILE).write_text(result.to_json())
+    verdict = f"Verdict(5 * (halve(1) == 0.5), {message!r}, 'rounds-down', {section!r})"
+    helpers.write_master(
+        graded, halve_test=f"from autograder.judge.verdict import Verdict\n{verdict}"
+    )
+    run(graded, "grade", QUIZ)
     helpers.configure(graded, 'c.Course.book_url = "https://example.org/course/"')
     run(graded, "feedback", QUIZ)
     report = BeautifulSoup((graded.root / "reports/quiz.html").read_text(), "html.parser")

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from autograder.cli import options
-from autograder.cli.terminal import printable
 from autograder.course import Course
+from autograder.reports.terminal import printable
 
 
 @click.command()

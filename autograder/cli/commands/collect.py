@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from autograder.cli import options
-from autograder.cli.terminal import printable
 from autograder.course import Course
+from autograder.reports.terminal import printable
 
 if TYPE_CHECKING:
     from autograder.lms.placing import Collection
@@ -35,12 +35,14 @@ def collect(
     Each student's latest attempt is taken. Run it again for late work: the zip, and any work
     that is replaced, are kept in originals/.
     """
+    from autograder.course.lock import course_lock
     from autograder.gradebook.deadlines import course_zone
     from autograder.lms.collect import collect_download, collect_from_exchange
     from autograder.lms.downloads.upload import MOODLE, PLAIN
     from autograder.lms.roster import read_roster
 
     course = Course.here()
+    click.get_current_context().with_resource(course_lock(course))
     if archive is None:
         if roster or timezone:
             raise click.UsageError("--roster and --timezone go with ARCHIVE. See `course roster`.")

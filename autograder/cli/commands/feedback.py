@@ -31,8 +31,8 @@ def feedback(assignment: str, archive: Path | None, release: bool) -> None:
 
     course = Course.here()
     course.source(assignment)
-    with course_lock(course):
-        refreshed = refresh(course, assignment)
+    click.get_current_context().with_resource(course_lock(course))
+    refreshed = refresh(course, assignment)
     pages = refreshed.pages
     count = "1 page" if len(pages) == 1 else f"{len(pages)} pages"
     click.echo(f"Wrote {count} under {course.directory.feedback_directory}/.")

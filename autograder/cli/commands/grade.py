@@ -1,7 +1,6 @@
 import click
 
 from autograder.cli import options
-from autograder.cli.terminal import printable
 from autograder.course import Course
 
 
@@ -22,8 +21,9 @@ def grade(
 ) -> None:
     """Grade what is new or changed in ASSIGNMENT.
 
-    Writes feedback and the class report, and keeps manual marks and comments. It is safe to stop
-    and start again. The exit status is 1 if the grader itself failed on a submission.
+    Writes feedback and the class report, keeps marks and comments given by hand, and lists every
+    total that moved. A longer --timeout holds for later runs too. It is safe to stop and start
+    again. The exit status is 1 if the grader itself failed on a submission.
     """
     from autograder.course.settings import RunSettings
     from autograder.judge.server import warm_server
@@ -40,13 +40,6 @@ def grade(
     run = grade_class(
         course, assignment, settings, force=force, workers=workers, scheduler=scheduler
     )
-    click.echo(
-        f"Graded {len(run.regraded)}; {len(run.results) - len(run.regraded)} were up to date."
-    )
-    for student, result in run.results.items():
-        status = "" if result.status is Status.GRADED else f"no score ({result.status})."
-        if remarks := " ".join(filter(None, (status, result.message, *result.attention))):
-            click.echo(printable(f"  {student}: {remarks}"))
-    click.echo(f"Class report: {run.report}")
+    click.echo(run.summary())
     if any(result.status is Status.ERROR for result in run.results.values()):
         raise SystemExit(1)

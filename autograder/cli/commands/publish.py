@@ -24,7 +24,8 @@ def publish(folder: Path, solutions: bool) -> None:
 
     course = Course.here_or_packaged()
     click.echo("Building the book. The first time, running its chapters takes a few minutes.")
-    publish_edition(course, folder, solutions=solutions)
+    for warning in publish_edition(course, folder, solutions=solutions):
+        click.echo(f"Warning: {warning}", err=True)
     if solutions:
         click.echo(
             f"The instructors' edition is {folder / 'site' / 'index.html'}. Keep it private."

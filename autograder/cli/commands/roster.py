@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -16,13 +17,14 @@ def roster(file: Path | None) -> None:
     """
     from tabulate import tabulate
 
+    from autograder.course.lock import course_lock
     from autograder.gradebook.database import open_gradebook
     from autograder.lms.matching import match_roster
     from autograder.lms.people import enrol
     from autograder.lms.roster import read_roster
 
     course = Course.here()
-    with open_gradebook(course) as gradebook:
+    with course_lock(course) if file else nullcontext(), open_gradebook(course) as gradebook:
         if file:
             listed = read_roster(file)
             found = match_roster(course, listed, [])

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 import pandas as pd
 
 from autograder.course import Course
+from autograder.gradebook.assignments import released_assignment
 from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.deadlines import released_assignment
 from autograder.gradebook.grades import FINAL, StudentGrade, class_grades
-from autograder.gradebook.recording import apply_late_penalties
 
 COLUMNS = [
     *("assignment", "student_id", "last_name", "first_name", "email", "status"),
@@ -28,7 +27,6 @@ def grade_table(course: Course, assignments: Iterable[str] = ()) -> pd.DataFrame
         handed_in = sorted(name for name in released if course.submitters(name))
         for name in list(assignments) or handed_in:
             assignment = released_assignment(gradebook, name)
-            apply_late_penalties(course, gradebook, name)
             shared = {
                 "assignment": name,
                 "duedate": assignment.duedate,

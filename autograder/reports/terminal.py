@@ -2,5 +2,5 @@
 
 
 def printable(text: str) -> str:
-    """Without the control characters that could steer a terminal."""
+    """The text without the control characters that could steer a terminal."""
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
