@@ -25,6 +25,7 @@ FINAL = "final"
 AWAITING_MARKS = "awaiting-marks"
 NOT_GRADED = "not-graded"
 NOT_SUBMITTED = "not-submitted"
+NEW_WORK = "Handed in or changed since the last grading, or the points have changed."
 
 
 @dataclass(eq=False)
@@ -104,9 +105,9 @@ class StudentGrade:
     def concerns(self) -> list[str]:
         """Why a person should look at this submission."""
         if not self.result:
-            since = f"Since it was graded, {' and '.join(self.changes)}."
-            cause = [since if self.changes else "Handed in, and not yet graded."]
-            return [*cause * self.handed_in, *self.remarks]
+            is_new = self.changes in ([], [CHANGES["work"]])
+            why = NEW_WORK if is_new else f"Since it was graded, {' and '.join(self.changes)}."
+            return [why, *self.remarks] if self.handed_in else self.remarks
         too_high = [
             f"The mark given by hand for {question[1]} is more than its {points:g} points."
             for question, points in self.points.items()

@@ -71,8 +71,7 @@ class MarkHistory:
             grade.extra_credit, grade.needs_manual_grade = earlier.extra_credit, False
         elif is_marked_by_hand(grade):
             grade.needs_manual_grade = True
-            if new.points:
-                grade.manual_score = _rescaled(grade.manual_score, old, new)
+            grade.manual_score = _rescaled(grade.manual_score, old, new)
 
     def file_mark(self, question: Question, grade: Grade, basis: Basis) -> None:
         """Files the mark in `grade`, or that a marker has withdrawn one."""

@@ -44,6 +44,10 @@ class Ledger:
         stored = {"receipts": receipts, "unplaced": self.unplaced}
         write_whole(self.folder / LEDGER_FILE, json.dumps(stored, indent=1).encode())
 
+    def replaced(self, student: str) -> Path:
+        """The folder that holds a folder for each version of the student's work but the latest."""
+        return self.folder / "replaced" / student
+
     def senders(self, layout: str) -> dict[str, str]:
         """The student id behind each sender seen so far in this layout."""
         return {r.sender: student for student, r in self.receipts.items() if r.layout == layout}

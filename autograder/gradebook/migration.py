@@ -13,7 +13,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import version
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 import click
@@ -24,8 +24,9 @@ from autograder.course import SECRET_FILE, Course
 from autograder.course.folder import sqlite_url
 from autograder.errors import CourseError
 from autograder.files import digest_of, whole_file
-from autograder.gradebook.fingerprint import Fingerprint, Fingerprints, code_digest
+from autograder.gradebook.fingerprint import Fingerprint, Fingerprints, code_digest, work_digest
 from autograder.gradebook.hand_marks import bases_of
+from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.results import RESULT_FILE, CellResult, SubmissionResult
 from autograder.gradebook.tables import Base, Bases, GradeRecord
 from autograder.notebooks.answers import find_answers
@@ -62,7 +63,7 @@ def back_up(course: Course) -> None:
     """Copies an SQLite gradebook into backups/. Another database is its owner's to back up."""
     url = make_url(course.directory.db_url)
     if url.get_backend_name() == "sqlite":
-        copy = course.backups() / f"gradebook-{datetime.now(UTC):%Y-%m-%dT%H-%M-%S}.db"
+        copy = course.backups() / f"gradebook-{datetime.now(UTC):%Y-%m-%dT%H-%M-%S.%f}.db"
         _copy_database(Path(url.database or ""), copy)
         click.echo(f"Upgrading the gradebook. A copy of it as it was is in {copy}.", err=True)
 
@@ -107,6 +108,7 @@ class _OldAssignment:
     def __init__(self, course: Course, name: str) -> None:
         self._course, self._name = course, name
         self._on_file = Fingerprints(course, name)
+        self._ledger = Ledger.load(course, name)
 
     def record(self, submission: api.SubmittedAssignment) -> GradeRecord | None:
         student = submission.student_id
@@ -118,9 +120,11 @@ class _OldAssignment:
                 if not isinstance(stored["fingerprint"], str):
                     return None  # a later grading's, beside a gradebook that was restored
                 result = SubmissionResult.from_dict(stored)
-                fingerprint = self._fingerprint(student, stored["fingerprint"], path)
-        if fingerprint.work == self._on_file.of(student).work:
-            bases = self._bases_in_work(student, result)
+                fingerprint = self._fingerprint(stored["fingerprint"], path)
+        replaced = self._ledger.replaced(student).glob("*")
+        versions = chain([self._course.submitted(student, self._name)], replaced)
+        if graded := next((v for v in versions if work_digest(v) == fingerprint.work), None):
+            bases = self._bases_in_work(graded, result)
         else:
             bases = self._bases_in_graded_notebooks(folder, result, submission)
         if not (fingerprint.work or bases):
@@ -133,7 +137,7 @@ class _OldAssignment:
             bases=bases,
         )
 
-    def _fingerprint(self, student: str, stored: str, result_file: Path) -> Fingerprint:
+    def _fingerprint(self, stored: str, result_file: Path) -> Fingerprint:
         """Today's fingerprint, if the course's side is unchanged since the result was stored.
 
         The edition proves that if it can be computed again. Libraries are often upgraded with
@@ -188,23 +192,24 @@ class _OldAssignment:
     def _recogniser(self) -> Recogniser:
         return Recogniser(self._course.solutions)
 
-    def _bases_in_work(self, student: str, result: SubmissionResult) -> Bases:
+    def _bases_in_work(self, folder: Path, result: SubmissionResult) -> Bases:
         if result.status is not Status.GRADED or not self._masters:
             return {}
-        folder = self._course.submitted(student, self._name)
         selection = select_notebooks(files_in(folder), self._masters, self._recogniser, ANY_SIZE)
         return bases_of(find_answers(selection, self._masters, folder), result)
 
     def _bases_in_graded_notebooks(
         self, folder: Path, result: SubmissionResult, submission: api.SubmittedAssignment
     ) -> Bases:
-        """For work that has been replaced since it was marked, or that stock nbgrader graded."""
+        """For work that stock nbgrader graded, or that has been overwritten since."""
         selection = Selection()
         for master in self._masters:
             with suppress(Unreadable):
                 cells = read_cells(folder / master.path.name, ANY_SIZE)
                 cells = [cell for cell in cells if "For markers only" not in cell.source]
-                selection.notebooks[master.name] = repair(cells, master)
+                selection.notebooks[master.name] = repaired = repair(cells, master)
+                for one in repaired.cells:  # format 1 turned some questions into HTML
+                    one.written = one.cell.source if one.role is Role.LOCKED else one.written
         shown = [master for master in self._masters if master.name in selection.notebooks]
         if not result.notebooks:
             result = _result_in_gradebook(submission, shown)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from nbgrader.api import Gradebook, SubmittedAssignment, SubmittedNotebook
@@ -166,12 +166,13 @@ def _write_penalties(connection: Connection, grade: StudentGrade) -> None:
 
 
 def _agreed(recorded: Bases, shown: Bases) -> Bases:
-    """The recorded bases, less those that the graded notebooks contradict."""
+    """The recorded bases, with unknown points wherever the graded notebooks contradict them."""
     return {
         notebook: {
-            grade_id: basis
-            for grade_id, basis in bases.items()
-            if shown.get(notebook, {}).get(grade_id, basis) == basis
+            key: basis
+            if shown.get(notebook, {}).get(key, basis) == basis
+            else replace(basis, points=None)
+            for key, basis in bases.items()
         }
         for notebook, bases in recorded.items()
     }

@@ -46,7 +46,7 @@ class Collection:
             outcome = "replaced"
         stamp = {TIMESTAMP: f"{attempt.time} UTC".encode()} if attempt.time else {}
         if outcome != "unchanged":
-            _write(folder, files | stamp, self.ledger.folder / "replaced" / student)
+            _write(folder, files | stamp, self.ledger.replaced(student))
         elif stamp:
             write_whole(folder / TIMESTAMP, stamp[TIMESTAMP])
         if self.layout != PLAIN:  # work that came by email still goes back through the LMS

@@ -95,7 +95,7 @@ class _Work:
                 start <= number < stop
                 or (not one.master and (_is_prose(one) or (is_code and number > place)))
             )
-            and (text := _added(one))
+            and _says_something(text := _added(one))
         }
         contents = [_content(self.cells[number]) for number in strays]
         digest = text_digest(*contents, self.documents_digest)
@@ -161,6 +161,11 @@ def _is_prose(one: AlignedCell) -> bool:
         isinstance(statement.node, ast.Expr) and isinstance(statement.node.value, ast.Constant)
         for statement in statements(one.cell.source)
     )
+
+
+def _says_something(text: str) -> bool:
+    """False for a rule such as `---`, and for the instructions in nbgrader's usual header."""
+    return any(map(str.isalnum, text)) and "any place that says `YOUR CODE HERE`" not in text
 
 
 def _added(one: AlignedCell) -> str:

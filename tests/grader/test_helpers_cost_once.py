@@ -60,3 +60,13 @@ def test_a_sound_helper_may_take_a_further_argument(kmeans):
     return assign(X, centers), centers"""
     update = "def update(X, labels, centers):\n    return centers"
     assert lost(kmeans, assign=assign, update=update, lloyd=lloyd) == {"update"}
+
+
+def test_a_shipped_helper_does_no_exercise_for_marks(kmeans):
+    source = """from clusterlab.distances import SquaredDistances
+def squared_distances(X, centers):
+    return SquaredDistances(np.vstack([X, centers]))(slice(len(X)), len(X))"""
+    test = kmeans.grade(kmeans.solved(squared_distances=source)).result.tests[
+        "test_squared_distances"
+    ]
+    assert test.score == 0 and "would do the exercise for you" in test.message

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbgrader
 import pytest
-from nbgrader.api import get_alembic_version
+from nbgrader.api import Grade, Gradebook, get_alembic_version
 from sqlalchemy import text
 
 from autograder.cli import sample_term as demo
@@ -14,6 +14,7 @@ from autograder.course import CONFIG_FILE, Course
 from autograder.course.creation import create_course
 from autograder.gradebook.database import open_gradebook
 from autograder.grading.whole_class import grade_class
+from autograder.lms.sheets.table import grade_table
 from autograder.notebooks.samples import blank, solved
 from autograder.publishing.release import release
 from tests.grader.helpers import command, hand_in, master_of, recorded, totals
@@ -76,3 +77,12 @@ def test_nbgraders_example_course_gets_stock_nbgraders_marks(tmp_path):
     command(ours, "course", "grade", "ps1")
     assert recorded(ours, "ps1") == recorded(stock, "ps1")
     assert len(set(totals(ours, "ps1").values())) == 2
+
+    # A course that comes over from stock nbgrader keeps the marks given by hand there.
+    with Gradebook(stock.directory.db_url) as gradebook:
+        for grade in gradebook.db.query(Grade).filter_by(needs_manual_grade=True):
+            grade.manual_score, grade.needs_manual_grade = 0.5, False
+        gradebook.db.commit()
+        theirs = {each.student_id: each.score for each in gradebook.assignment_submissions("ps1")}
+    command(stock, "course", "grade", "ps1")
+    assert dict(grade_table(stock)[["student_id", "score"]].values) == theirs

@@ -12,12 +12,14 @@ import nbformat
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbgrader.apps.api import NbGraderAPI
 
 from autograder.cli import course as command_line
 from autograder.course import Course
 from autograder.gradebook.database import open_gradebook
 
 QUIZ = "quiz"
+STRICT, LENIENT = "assert halve(8819) == 4409.5", "assert halve(8) == 4"
 PRIVATE = ("7717", "8819", "MODEL-ANSWER", "RUBRIC-TEXT", "x + x", "x / 2")
 PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
@@ -52,7 +54,7 @@ def function(name, body, hidden, points):
     ]
 
 
-def write_master(course, essay=True, double_points=2, halve_test="assert halve(8819) == 4409.5"):
+def write_master(course, essay=True, double_points=2, halve_test=STRICT, essay_points=3):
     cells = [
         cell(new_markdown_cell, "title", "# Quiz", locked=True),
         *function("double", "x + x", "assert double(7717) == 15434", double_points),
@@ -66,7 +68,7 @@ def write_master(course, essay=True, double_points=2, halve_test="assert halve(8
         )
         cells += [
             cell(new_markdown_cell, "question", "Why does $x + 0$ equal $x$?", locked=True),
-            cell(new_markdown_cell, "essay", model, grade=True, solution=True, points=3),
+            cell(new_markdown_cell, "essay", model, grade=True, solution=True, points=essay_points),
         ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     (course.solutions / QUIZ).mkdir(exist_ok=True)
@@ -129,8 +131,16 @@ def run(course, *arguments, ok=True):
     return result
 
 
-def nbgrader(folder, *arguments):
-    subprocess.run([sys.executable, "-m", "nbgrader", *arguments], cwd=folder, check=True)
+def nbgrader(folder, *arguments, ok=True):
+    command = [sys.executable, "-m", "nbgrader", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert (done.returncode == 0) == ok and "Traceback" not in done.stderr, done.stderr
+    return done.stderr
+
+
+def formgrader(course):
+    """The object whose methods Formgrader's buttons call."""
+    return NbGraderAPI(config=Course(course.root).config)
 
 
 def page(course, student):
@@ -167,10 +177,31 @@ def mark(course, student, score, comment=None, question="essay"):
     """What Formgrader stores when a marker types a score."""
     with open_gradebook(course) as gradebook:
         grade = gradebook.find_grade(question, QUIZ, QUIZ, student)
-        grade.manual_score, grade.needs_manual_grade = score, False
+        grade.manual_score = score
+        grade.needs_manual_grade = score is None and grade.auto_score is None
         if comment:
-            gradebook.find_comment(question, QUIZ, QUIZ, student).manual_comment = comment
+            answer = question.removeprefix("test_")
+            gradebook.find_comment(answer, QUIZ, QUIZ, student).manual_comment = comment
         gradebook.db.commit()
+
+
+def total(course, student):
+    row = exported(course)[student]
+    return row["status"], row["score"]
+
+
+def for_markers(course, student):
+    """The cells of the graded notebook that only markers see."""
+    notebook = nbformat.read(course.autograded(student, QUIZ) / "quiz.ipynb", 4)
+    cells = (c.source for c in notebook.cells if "markers-only" in c.metadata.get("tags", ()))
+    return BeautifulSoup("".join(cells), "html.parser")
+
+
+def resubmit(course, student, beside=(), **changes):
+    """Collects new work, and returns what grading it prints."""
+    files = {"quiz.ipynb": answers(course, **changes), **dict(beside)}
+    collect(course, {f"{student}/{name}": content for name, content in files.items()})
+    return run(course, "grade", QUIZ).output
 
 
 def configure(course, *lines):
