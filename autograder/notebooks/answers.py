@@ -15,7 +15,7 @@ from pathlib import Path
 from autograder.files import digest_of, text_digest
 from autograder.notebooks.master import Master, MasterCell
 from autograder.notebooks.repair import AlignedCell
-from autograder.notebooks.roles import Role
+from autograder.notebooks.roles import Role, is_task
 from autograder.notebooks.selection import Selection
 from autograder.notebooks.statements import Statement, bound_names, read_names, statements
 
@@ -84,17 +84,19 @@ class _Work:
         return Answer(digest, _text(cells), False, tuple(added), self.documents)
 
     def _left_blank(self, place: int) -> Answer:
-        """Whatever might be the answer: text near its cell, prose anywhere, or a document."""
-        start, stop = self._between(place, lambda one: one.role is Role.ANSWER)
-        is_code = self.cells[place].cell.kind == "code"
+        """Whatever might be the answer: anything near its cell, its like elsewhere, or a document."""
+        start, stop = self._between(place, _is_question)
+
+        def is_alike(number: int, one: AlignedCell) -> bool:
+            if self.cells[place].cell.kind == "code":
+                return one.cell.kind == "code" and number > place
+            return _is_prose(one)
+
         strays = {
             number: text
             for number, one in enumerate(self.cells)
             if number != place
-            and (
-                start <= number < stop
-                or (not one.master and (_is_prose(one) or (is_code and number > place)))
-            )
+            and (start <= number < stop or (not one.master and is_alike(number, one)))
             and _says_something(text := _added(one))
         }
         contents = [_content(self.cells[number]) for number in strays]
@@ -145,6 +147,10 @@ class _Work:
         before = (n + 1 for n in reversed(range(place)) if is_bound(self.cells[n]))
         after = (n for n in range(place + 1, len(self.cells)) if is_bound(self.cells[n]))
         return next(before, 0), next(after, len(self.cells))
+
+
+def _is_question(one: AlignedCell) -> bool:
+    return one.role is Role.ANSWER or bool(one.master and is_task(one.master.full))
 
 
 def _is_work(one: AlignedCell) -> bool:
