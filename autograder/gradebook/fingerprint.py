@@ -96,7 +96,9 @@ class Fingerprints:
             return fingerprint
         return replace(
             fingerprint,
-            wording=digest_of(source, notebooks),
+            wording=text_digest(
+                [digest_of(path.parent, [path]) for path in (*notebooks, *included)]
+            ),
             grader=text_digest(_grader_digest(), settings.confinement.sandbox),
             limits=asdict(settings.confinement.limits),
             timeout=settings.timeout,

@@ -1,13 +1,16 @@
 """What a worker is given, and what it gives back."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from nbformat import NotebookNode
 
+from autograder.course import Course
 from autograder.course.settings import RunSettings
 from autograder.gradebook.results import SubmissionResult
 from autograder.notebooks.answers import Answers
+from autograder.notebooks.master import Master, load_masters
 from autograder.notebooks.status import Status
 
 
@@ -29,7 +32,14 @@ class Job:
     edition: str = ""  # of the tests, so that a long-lived worker notices a change
 
 
+@lru_cache(maxsize=16)
+def masters_of(root: Path, assignment: str, _edition: str) -> list[Master]:
+    """An assignment's notebooks, read once for each edition."""
+    return load_masters(Course(root), assignment)
+
+
 def failed(cause: str) -> Graded:
+    """The result for a submission on which the grader itself failed."""
     message = "The grader failed on this submission, which is no mark against it."
     return Graded(
         SubmissionResult(Status.ERROR, message, attention=[f"Cause: {cause.rstrip('.')}."])

@@ -9,12 +9,12 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.course.settings import RunSettings
 from autograder.gradebook.results import NO_RESPONSE, CellResult, SubmissionResult
-from autograder.grading.jobs import Graded, Job, failed
+from autograder.grading.jobs import Graded, Job, failed, masters_of
 from autograder.judge.connection import Clock, GraderFailure, NoSandbox, TooSlow
 from autograder.judge.notebook import Judged, judge_notebook
 from autograder.judge.workspace import as_in_a_kernel
 from autograder.notebooks.answers import Answer, find_answers
-from autograder.notebooks.master import Master, load_masters
+from autograder.notebooks.master import Master
 from autograder.notebooks.private import PrivateFiles
 from autograder.notebooks.recognise import Recogniser
 from autograder.notebooks.repair import as_notebook, repair
@@ -69,8 +69,8 @@ def _grade_once(job: Job) -> tuple[Graded, Clock]:
 class Grader:
     """Holds what all of a class's submissions to one assignment are graded with."""
 
-    def __init__(self, course: Course, assignment: str, settings: RunSettings) -> None:
-        self.masters = load_masters(course, assignment)
+    def __init__(self, course: Course, masters: list[Master], settings: RunSettings) -> None:
+        self.masters, assignment = masters, masters[0].path.parent.name
         self._settings = settings
         self._limits = settings.confinement.limits
         self._source = course.source(assignment)
@@ -141,8 +141,8 @@ def grader_for(job: Job) -> Grader:
 
 
 @lru_cache(maxsize=16)
-def _grader(root: Path, assignment: str, settings: RunSettings, _edition: str) -> Grader:
-    return Grader(Course(root), assignment, settings)
+def _grader(root: Path, assignment: str, settings: RunSettings, edition: str) -> Grader:
+    return Grader(Course(root), masters_of(root, assignment, edition), settings)
 
 
 def _results(master: Master, judged: Judged, answers: dict[str, Answer]) -> dict[str, CellResult]:

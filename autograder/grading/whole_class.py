@@ -16,9 +16,8 @@ from autograder.gradebook.fingerprint import Fingerprints
 from autograder.gradebook.grades import StudentGrade, class_grades
 from autograder.gradebook.recording import Recorder, store_penalties, timeout_in_force
 from autograder.gradebook.results import SubmissionResult
-from autograder.grading.jobs import Graded, Job
+from autograder.grading.jobs import Graded, Job, masters_of
 from autograder.grading.storing import store
-from autograder.notebooks.master import load_masters
 from autograder.notebooks.status import Status
 from autograder.reports import graded_folder
 from autograder.reports.class_report import write_class_report
@@ -73,7 +72,7 @@ def grade_class(
         # Taken before the tests are read, so that an edit during the run withholds its results.
         on_file = Fingerprints(course, assignment, settings)
         all_jobs = class_jobs(course, assignment, settings, on_file.edition())
-        masters = load_masters(course, assignment)
+        masters = masters_of(course.root, assignment, on_file.edition())
         recorder = Recorder(course, gradebook, assignment, masters)
         everyone = class_grades(course, gradebook, assignment, on_file)
         wanted = [grade for grade in everyone if grade.handed_in and is_wanted(grade.student.id)]

@@ -61,7 +61,8 @@ class _Work:
         if cell.role is Role.TEST:
             return self._tested(place, cell)
         if cell.role is not Role.ANSWER:  # a task, which is about the whole notebook
-            return Answer(text_digest(*map(_content, self.cells), self.documents_digest), "")
+            written = (one for one in self.cells if one.written and one.role is not Role.TEST)
+            return Answer(text_digest(*map(_content, written), self.documents_digest), "")
         one = self.cells[place]
         if cell.points is None:
             return Answer(text_digest(_content(one)), _text([one]), _is_blank(one))
@@ -84,7 +85,7 @@ class _Work:
         return Answer(digest, _text(cells), False, tuple(added), self.documents)
 
     def _left_blank(self, place: int) -> Answer:
-        """Whatever might be the answer: anything near its cell, its like elsewhere, or a document."""
+        """Whatever might be the answer: anything near it, its like elsewhere, or a document."""
         start, stop = self._between(place, _is_question)
 
         def is_alike(number: int, one: AlignedCell) -> bool:

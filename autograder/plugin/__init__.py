@@ -1,21 +1,23 @@
 """Everything that nbgrader calls. A course's nbgrader_config.py names these classes."""
 
-from autograder.lms.inbound import SafeCollect
-from autograder.lms.outbound import SafeRelease
-from autograder.plugin.autograde import AutogradeExporter, GradeSubmission
-from autograder.plugin.export import GradeExport
-from autograder.plugin.feedback import FeedbackExporter, FreshFeedbackRelease
-from autograder.plugin.generate import AssignmentExporter
-from autograder.plugin.lateness import DailyPenalty
+from importlib import import_module
 
-__all__ = [
-    "AssignmentExporter",
-    "AutogradeExporter",
-    "DailyPenalty",
-    "FeedbackExporter",
-    "FreshFeedbackRelease",
-    "GradeExport",
-    "GradeSubmission",
-    "SafeCollect",
-    "SafeRelease",
-]
+# Each is imported when it is named, so that a late penalty doesn't wait for the whole grader.
+_MODULES = {
+    "AssignmentExporter": "autograder.plugin.generate",
+    "AutogradeExporter": "autograder.plugin.autograde",
+    "DailyPenalty": "autograder.plugin.lateness",
+    "FeedbackExporter": "autograder.plugin.feedback",
+    "FreshFeedbackRelease": "autograder.plugin.feedback",
+    "GradeExport": "autograder.plugin.export",
+    "GradeSubmission": "autograder.plugin.autograde",
+    "SafeCollect": "autograder.lms.inbound",
+    "SafeRelease": "autograder.lms.outbound",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> type:
+    if name not in _MODULES:
+        raise AttributeError(name)
+    return getattr(import_module(_MODULES[name]), name)
