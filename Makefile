@@ -1,6 +1,9 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= $(if $(shell command -v python$(VERSION)),python$(VERSION),python3)
 BIN := .venv/bin
 READY := .venv/.ready
+# Reordered, the files with a few long tests would start last.
+SIDE_BY_SIDE := -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 # Kernels and nbgrader start programs by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -11,9 +14,9 @@ all: book demo
 
 setup: $(READY)
 
-$(READY): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
-	$(PYTHON) -m venv .venv
+$(READY): pyproject.toml constraints.txt .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version.startswith("$(VERSION).") else "Python $(VERSION) is needed. Install it, or name it: make PYTHON=/path/to/python")'
+	$(BIN)/python -V 2>/dev/null | grep -qF " $(VERSION)." || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
@@ -29,10 +32,10 @@ exercises: $(READY)
 		--CourseDirectory.source_directory=solutions --CourseDirectory.release_directory=exercises
 
 test: $(READY)
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m 'not slow'
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not slow'
 
 test-slow: $(READY)
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m slow
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -43,7 +46,7 @@ lint: $(READY)
 # PyTorch's CUDA packages are left for it to choose.
 pins: $(READY)
 	{ head -1 constraints.txt; $(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal \
-		--python-version 3.11 --no-annotate --no-header | grep -vE '^(nvidia-|cuda-|triton)'; } > pins.new
+		--python-version $(VERSION) --no-annotate --no-header | grep -vE '^(nvidia-|cuda-|triton)'; } > pins.new
 	mv pins.new constraints.txt
 
 clean:

@@ -6,13 +6,13 @@ Their messages reach the student, so they describe a fault without quoting any d
 import numbers
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-Compare: TypeAlias = Callable[..., None]  # (actual, expected, *arguments); raises Wrong
+type Compare = Callable[..., None]  # (actual, expected, *arguments); raises Wrong
 RTOL = 1e-4  # room for arithmetic in float32
 MAX_DENSE = 10**7
 
@@ -42,7 +42,7 @@ def floats(value: Any, what: str = "the result") -> np.ndarray:
         array = _without_imaginary_rounding(np.asarray(value))
         if array.dtype.kind in "biuf" or all(map(_is_real, array.flat)):
             return array.astype(float)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         raise Wrong(f"{what} is not a rectangular array of numbers") from None
     raise Wrong(f"{what} should hold real numbers, but this {type(value).__name__} does not")
 

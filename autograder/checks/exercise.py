@@ -1,13 +1,11 @@
 """The vocabulary in which an exercise is described."""
 
-from __future__ import annotations
-
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,14 +15,14 @@ from autograder.checks.compare import Compare, close
 if TYPE_CHECKING:
     from autograder.checks.engine.evaluation import Trial
 
-Array: TypeAlias = np.ndarray
-Rng: TypeAlias = np.random.Generator
-Reference: TypeAlias = SimpleNamespace  # what the instructor's notebook defines
-Arguments: TypeAlias = tuple[Any, ...]
+type Array = np.ndarray
+type Rng = np.random.Generator
+type Reference = SimpleNamespace  # what the instructor's notebook defines
+type Arguments = tuple[Any, ...]
 # For what a single call can't show, such as a distribution: makes its own calls and raises Wrong.
-Probe: TypeAlias = Callable[["Trial"], None]
-Cases: TypeAlias = Iterable[Arguments | Probe]
-Draw: TypeAlias = Callable[[Rng, Reference], Cases]
+type Probe = Callable[["Trial"], None]
+type Cases = Iterable[Arguments | Probe]
+type Draw = Callable[[Rng, Reference], Cases]
 
 # Every module of the students' package but those that only draw or cache, so a new one is covered.
 HELPERS = tuple(

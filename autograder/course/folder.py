@@ -1,7 +1,5 @@
 """A course folder: where its parts are, its secret and its nbgrader configuration."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 from functools import cached_property

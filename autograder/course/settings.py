@@ -1,7 +1,5 @@
 """The settings that a course's nbgrader_config.py may give, and those of one grading run."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields, replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Due dates and extensions. nbgrader stores times in UTC; people give and read them locally."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import TYPE_CHECKING
@@ -30,7 +28,7 @@ def course_zone(course: Course, name: str | None = None) -> tzinfo:
         return tz.tzlocal()
     try:
         return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise CourseError(
             f"{name!r} is not a time zone. Use a name like Europe/London or America/Chicago."
         ) from None

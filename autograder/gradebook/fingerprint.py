@@ -1,7 +1,5 @@
 """Digests of all that a grade is made from, which tell whether it still stands."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
@@ -131,7 +129,7 @@ def _code_and_points(notebook: Path) -> tuple[list[object], list[object]]:
         ]
         marked = (cell for cell in cells if roles.points(cell) is not None)
         return code, [(roles.grade_id(c), roles.role(c).name, roles.points(c)) for c in marked]
-    except (ValueError, LookupError, TypeError, AttributeError):  # grading says what is wrong
+    except ValueError, LookupError, TypeError, AttributeError:  # grading says what is wrong
         return [digest_of(notebook.parent, [notebook])], []
 
 

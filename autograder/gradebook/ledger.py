@@ -1,7 +1,5 @@
 """What was collected, kept with the downloads in originals/<assignment>/."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path

@@ -13,7 +13,7 @@ class Total:
     parts: dict[str, str]
 
     @classmethod
-    def of(cls, grade: StudentGrade) -> "Total":
+    def of(cls, grade: StudentGrade) -> Total:
         parts = {
             grade_id if len(grade.recorded.penalties) == 1 else f"{notebook}/{grade_id}": (
                 "unmarked" if mark is None else _number(mark)
@@ -28,7 +28,7 @@ class Total:
             return cls(f"no score ({grade.status})", {})
         return cls(total, parts | {"late penalty": _number(grade.penalty)})
 
-    def moved_to(self, new: "Total", reasons: list[str]) -> str | None:
+    def moved_to(self, new: Total, reasons: list[str]) -> str | None:
         """A sentence on how and why the total moved, or None if it did not."""
         if self.total == new.total:
             return None

@@ -1,7 +1,5 @@
 """What grading concludes: a result for each test cell and for each submission."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from typing import Any

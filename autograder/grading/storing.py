@@ -71,6 +71,6 @@ def _timestamp(submitted: Path, result: SubmissionResult) -> datetime | None:
         return parse_utc((submitted / "timestamp.txt").read_text().strip())
     except FileNotFoundError:
         return None
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         result.attention.append("Its timestamp.txt is not a date, so it counts as on time.")
         return None

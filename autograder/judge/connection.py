@@ -121,7 +121,7 @@ class Connection:
         try:
             self._lifeline.sendall(b"?")
             code = int(self._lifeline.recv(10, socket.MSG_WAITALL))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             code = -signal.SIGKILL
         if code == -signal.SIGKILL:  # nothing inside the sandbox can send this to the runner
             return GraderFailure("the runner was killed from outside, perhaps for lack of memory")

@@ -55,7 +55,7 @@ def _is_given(
         return False
     try:
         value = ast.literal_eval(statement.node.value)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return False
     # A list that the notebook goes on to use may be meant to change.
     is_fixed = not isinstance(value, list | dict | set) or not statement.binds & used

@@ -1,7 +1,5 @@
 """Stands in, inside a test, for a function or object that lives in the runner."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 

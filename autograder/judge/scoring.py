@@ -46,7 +46,7 @@ def run_test(cell: MasterCell, namespace: Namespace, session: Session) -> Verdic
                 return Verdict(0, f"Your code was stopped: {lost.failure}.")
             except CannotCross as problem:
                 return Verdict(0, str(problem))
-            except (GraderFailure, TooSlow, NoSandbox, KeyboardInterrupt):
+            except GraderFailure, TooSlow, NoSandbox, KeyboardInterrupt:
                 raise
             except BaseException as error:  # pytest's failures are not Exceptions
                 return Verdict(0, _explain(error, statement, is_visible, cell))

@@ -83,7 +83,7 @@ class Session:
             for step in list(self._history):
                 try:
                     self.request(*step)
-                except (RunnerLost, Exception):
+                except RunnerLost, Exception:
                     self._history = [kept for kept in self._history if kept is not step]
                     self.close()
                     break

@@ -32,7 +32,7 @@ class SafeCollect(ExchangeCollect):
     def _path_to_record(self, path: str) -> dict[str, Any]:
         try:
             return super()._path_to_record(path)
-        except (ExchangeError, ValueError, OverflowError):
+        except ExchangeError, ValueError, OverflowError:
             return {"username": path, "filename": Path(path).name, "timestamp": datetime.min}
 
     def init_src(self) -> None:

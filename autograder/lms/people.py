@@ -1,7 +1,5 @@
 """Decide which student in the gradebook a roster row or an LMS download means."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter, defaultdict

@@ -91,7 +91,7 @@ def parse_time(stamp: bytes) -> datetime | None:
 
     try:
         return parse_utc(stamp.decode().strip())
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

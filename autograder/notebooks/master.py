@@ -1,7 +1,5 @@
 """The instructor's notebooks for an assignment, each beside the version that students get."""
 
-from __future__ import annotations
-
 import contextlib
 import copy
 import re

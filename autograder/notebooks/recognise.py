@@ -24,7 +24,7 @@ class Features:
     texts: frozenset[str]
     names: frozenset[str]
 
-    def shares_in(self, found: "Features") -> list[float]:
+    def shares_in(self, found: Features) -> list[float]:
         pairs = (self.ids, found.ids), (self.texts, found.texts), (self.names, found.names)
         return [len(own & seen) / max(len(own), 1) for own, seen in pairs]
 

@@ -66,7 +66,7 @@ def parse(source: str) -> ast.Module | None:
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             continue
     return None
 

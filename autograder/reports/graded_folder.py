@@ -83,5 +83,5 @@ def read_notebooks(folder: Path, names: Iterable[str]) -> dict[str, NotebookNode
 def _stored(folder: Path) -> dict[str, Any]:
     try:
         return json.loads((folder / RESULT_FILE).read_bytes())
-    except (FileNotFoundError, ValueError):  # a power cut can leave it empty
+    except FileNotFoundError, ValueError:  # a power cut can leave it empty
         return {}

@@ -1,7 +1,5 @@
 """Why a piece of student code gave no result."""
 
-from __future__ import annotations
-
 import traceback
 from typing import Literal, NamedTuple
 

@@ -15,14 +15,14 @@ COMPILED = ("builtin_function_or_method", "cython_function_or_method", "fused_cy
 class CallMonitor:
     """Prefixes name a module, a package, or one function as `module.function`."""
 
-    _active: ClassVar[list["CallMonitor"]] = []
+    _active: ClassVar[list[CallMonitor]] = []
 
     def __init__(self, prefixes: tuple[str, ...]) -> None:
         self.violation: str | None = None
         self._prefixes = tuple(f"{prefix}." for prefix in prefixes)
         self._harmless = _harmless_modules(prefixes)
 
-    def __enter__(self) -> "CallMonitor":
+    def __enter__(self) -> CallMonitor:
         if self._prefixes:
             _watch_settrace()
             self._previous = sys.gettrace(), threading.gettrace()

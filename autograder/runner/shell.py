@@ -95,7 +95,7 @@ class Compiler(CachingCompiler):
 
 class Shell(InteractiveShell):
     @classmethod
-    def start(cls) -> "Shell":
+    def start(cls) -> Shell:
         config = Config()
         config.HistoryManager.enabled = False
         shell = cls.instance(

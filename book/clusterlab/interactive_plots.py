@@ -68,7 +68,8 @@ def equal_axes(figure: go.Figure, X: ArrayLike | None = None, panel: int = 1) ->
     x.update(frame, ticks="", showticklabels=False)
     y.update(frame, ticks="", showticklabels=False, scaleanchor=on(panel)["xaxis"])
     if X is not None:
-        low, high = np.min(X, axis=0), np.max(X, axis=0)
+        points = np.asarray(X)
+        low, high = points.min(axis=0), points.max(axis=0)
         margin = 0.05 * (high - low)
         x.range, y.range = np.transpose([low - margin, high + margin])[:2].tolist()
 

@@ -17,6 +17,7 @@ from autograder.course import MATERIAL
 NOT_IMPORTED = {
     "hdbscan",
     "jupyter-book",
+    "numba",
     "openpyxl",
     "sphinx-mathjax-offline",
     "sphinx-revealjs",

@@ -110,6 +110,7 @@ def test_formgrader_may_come_first(old, monkeypatch):
     assert_same_table(old)
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_of_the_migration_loses_nothing(old, tmp_path):
     for step in itertools.count():
         course = copy_of(old, tmp_path / f"killed-{step}")

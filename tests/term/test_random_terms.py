@@ -354,6 +354,7 @@ JOIN course_grade_record r ON r.submission_id = s.id
 """
 
 
+@pytest.mark.slow
 def test_no_final_total_is_wrong_and_nothing_given_is_lost(course):
     helpers.configure(course, f"c.DailyPenalty.percent_per_day = {PERCENT_A_DAY}")
     (course.root / "roster.csv").write_text("id\ns1\ns2\n")

@@ -1,7 +1,7 @@
 """What the three measures of tightness share: inputs, and ways to combine clusters wrongly."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from autograder.checks.compare import require_close
 from autograder.checks.exercise import Array, Cases, Edge, Exercise, Mistake, Reference, Rng
 from autograder.checks.inputs import blobs
 
-Measure: TypeAlias = Callable[[Array], Any]  # of one cluster's points
+type Measure = Callable[[Array], Any]  # of one cluster's points
 PLANE = np.array([[0.0, 0], [3, 0], [0, 4], [10, 0], [10, 2]])
 EXAMPLES = [
     (PLANE, np.array([0, 0, 0, 1, 1])),

@@ -85,7 +85,7 @@ def _alike(ours: Any, theirs: Any) -> bool:
         return theirs is None
     if isinstance(ours, tuple):
         matches = isinstance(theirs, tuple | list) and len(ours) == len(theirs)
-        return matches and all(map(_alike, ours, theirs))
+        return matches and all(map(_alike, ours, theirs, strict=True))
     a, b = (np.where(np.isinf(part), np.nan, part) for part in (floats(ours), floats(theirs)))
     slack = 1e-6 * np.abs(a[np.isfinite(a)]).max(initial=0)
     return a.shape == b.shape and np.allclose(b, a, rtol=1e-5, atol=slack, equal_nan=True)

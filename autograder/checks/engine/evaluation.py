@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from autograder.judge.calls import CallResult, attempt
 from autograder.runner import wire
 from autograder.runner.failure import Failure
 
-Fault: TypeAlias = Wrong | Failure
-StandIns: TypeAlias = Mapping[str, Callable[..., Any]]
+type Fault = Wrong | Failure
+type StandIns = Mapping[str, Callable[..., Any]]
 ORDINARY_SHARE = 0.5
 MAX_LOSSES = 3  # each may have taken the whole time limit
 UNCHANGED = Group("leaving its arguments unchanged", [], [])

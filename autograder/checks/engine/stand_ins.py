@@ -40,7 +40,7 @@ def behaves_like_reference(helper: Evaluation) -> bool:
 def _is_twin(value: Any, expected: Any) -> bool:
     if isinstance(expected, tuple):
         fits = isinstance(value, tuple) and len(value) == len(expected)
-        return fits and all(map(_is_twin, value, expected))
+        return fits and all(map(_is_twin, value, expected, strict=True))
     if type(value) not in (np.ndarray, np.float64, np.int64, float, int):
         return False
     ours, theirs = np.asarray(expected), np.asarray(value)
@@ -68,7 +68,7 @@ def _as_array(value: Any) -> Any:
 def _held_like(sample: Any, value: Any) -> Any:
     match sample, value:
         case tuple() | list(), tuple() if len(sample) == len(value):
-            return tuple(map(_held_like, sample, value))
+            return tuple(map(_held_like, sample, value, strict=True))
         case [np.ndarray(), *_], np.ndarray():
             return list(value)
         case list(), np.ndarray():

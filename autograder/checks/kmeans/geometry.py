@@ -74,7 +74,7 @@ def creeping(rng: Rng, rounds: int) -> Array:
 
 def clear_rounds(ref: Reference, X: Array, centers: Array) -> int:
     """How many rounds Lloyd's algorithm takes; 0 if a near tie lets rounding change its course."""
-    rounds, previous = 0, np.empty(0)
+    rounds, previous = 0, np.empty(0, dtype=int)
     while True:
         table = distances(X, centers)
         nearest = np.sort(table, axis=1)[:, :2]

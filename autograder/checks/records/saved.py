@@ -27,7 +27,7 @@ class Unusable(Exception):
         self.mistake = mistake
 
     @classmethod
-    def missing(cls, name: str) -> "Unusable":
+    def missing(cls, name: str) -> Unusable:
         return cls(
             f'There is no record "{name}". The grader does not run experiments: it reads the '
             f'output that record("{name}", ...) leaves under the cell provided for it, so that '
@@ -87,7 +87,7 @@ def _damaged() -> Unusable:
 def _document(text: str) -> dict[str, Any]:
     try:
         document = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     return document if isinstance(document, dict) else {}
 
