@@ -33,14 +33,14 @@ def surprise(happened: Array, chances: Array | float) -> float:
 
 
 def is_uniform(values: Array) -> bool:
-    """On [0, 1], by the Dvoretzky-Kiefer-Wolfowitz bound on the empirical distribution."""
+    """Whether values could be uniform on [0, 1], by the Dvoretzky-Kiefer-Wolfowitz bound."""
     n = len(values)
     distance = np.abs(np.sort(values) - (np.arange(n) + 0.5) / n).max() + 0.5 / n
     return bool(2 * n * distance**2 <= SURPRISE + np.log(2))
 
 
 def follows_rng(*arguments: Any) -> Probe:
-    """The last argument will be a generator: equal ones must give equal results."""
+    """A probe that two equal generators, passed after `arguments`, give equal results."""
 
     def probe(trial: Trial) -> None:
         rng = fresh(trial.rng)

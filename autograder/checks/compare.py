@@ -48,7 +48,7 @@ def floats(value: Any, what: str = "the result") -> np.ndarray:
 
 
 def _without_imaginary_rounding(array: np.ndarray) -> np.ndarray:
-    """`np.linalg.eig` may give real results a complex type."""
+    """The real part, if the rest is rounding error, as `np.linalg.eig` may leave."""
     if array.dtype.kind != "c":
         return array
     return array.real if (abs(array.imag) <= 1e-9 * abs(array).max(initial=0)).all() else array
@@ -106,7 +106,7 @@ def require_close(
     rtol: float = RTOL,
     atol: float | np.ndarray | None = None,
 ) -> None:
-    """Unless `atol` is given, it is a millionth of the largest expected value."""
+    """Raises Wrong unless the values are near. By default `atol` is a millionth of the largest."""
     target = floats(expected)
     array = as_array(actual, target.shape, what)
     slack = 1e-6 * np.abs(target).max(initial=0) if atol is None else atol
@@ -118,7 +118,7 @@ def require_close(
 
 
 def close(*names: str, rtol: float = RTOL, atol: float | None = None) -> Compare:
-    """Numbers near the reference's. With `names`, the result is a tuple of such parts."""
+    """A comparison of numbers within a tolerance. With `names`, of a tuple of such parts."""
 
     def compare(actual: Any, expected: Any, *_: Any) -> None:
         if not names:
@@ -135,7 +135,7 @@ def renumbered(labels: Any) -> np.ndarray:
 
 
 def same_partition(actual: Any, expected: Any, *_: Any) -> None:
-    """The reference's clusters, under any numbering."""
+    """Raises Wrong unless these are the reference's clusters, under any numbering."""
     labels, target = renumbered(as_labels(actual, len(expected))), renumbered(expected)
     require(labels.max() == target.max(), "the number of clusters is wrong")
     require(labels == target, "some points are in the wrong cluster")

@@ -22,7 +22,7 @@ INTEGER_RANGES = (
 
 
 def exact(values: Array) -> Array:
-    """Rounded so that an answer loses nothing by converting its input to float32."""
+    """The values rounded to float32's precision, so that an answer may work in float32."""
     return values.astype(np.float32).astype(float)
 
 
@@ -40,7 +40,7 @@ def blobs(rng: Rng, sizes: Sequence[int], d: int, apart: float = 2.0) -> tuple[A
 
 
 def with_copies(X: Array, labels: Array) -> tuple[Array, Array]:
-    """The first point comes three times, and each copy must count."""
+    """The data with its first point given three times. Each copy must count."""
     rows = [0, *range(len(X)), 0]
     return X[rows], labels[rows]
 

@@ -5,5 +5,5 @@ import sysconfig
 
 
 def put_scripts_on_path() -> None:
-    """nbgrader starts `alembic` and other programs by name."""
+    """Adds this environment's scripts to PATH, as nbgrader starts `alembic` and others by name."""
     os.environ["PATH"] = os.pathsep.join((sysconfig.get_path("scripts"), *os.get_exec_path()))

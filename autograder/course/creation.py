@@ -41,7 +41,7 @@ def create_course(folder: Path) -> Course:
 
 
 def _copy(part: Path, copy: Path) -> None:
-    """Without permissions: an installed package may be read-only."""
+    """Copies a file or folder without its permissions: an installed package may be read-only."""
     if part.is_dir():
         clutter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
         shutil.copytree(part, copy, ignore=clutter, copy_function=shutil.copyfile)

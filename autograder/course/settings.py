@@ -37,7 +37,7 @@ class Section(Configurable):
 
 
 class CourseSettings(Section):
-    """`c.Course`."""
+    """The settings under `c.Course`."""
 
     section = "Course"
 
@@ -58,7 +58,7 @@ def _count(default: int, what: str) -> Integer:
 
 
 class GradingSettings(Section):
-    """`c.Grading`."""
+    """The settings under `c.Grading`."""
 
     section = "Grading"
 

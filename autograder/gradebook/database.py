@@ -56,7 +56,7 @@ def transaction(gradebook: api.Gradebook) -> Iterator[Session]:
 
 
 def _format_of(course: Course) -> int | None:
-    """None if there is no gradebook yet. Format 1, like stock nbgrader, has no table of ours."""
+    """The gradebook's format, or None if there is none. With no table of ours, it is 1."""
     url = make_url(course.directory.db_url)
     if url.get_backend_name() == "sqlite" and not Path(url.database or "").exists():
         return None

@@ -183,7 +183,7 @@ class _OldAssignment:
 
     @cached_property
     def _masters(self) -> list[Master]:
-        """Empty if the assignment was dropped or can't be read; then no answer is known."""
+        """The assignment's notebooks, or none if it was dropped or can't be read."""
         with suppress(CourseError):
             return load_masters(self._course, self._name)
         return []
@@ -201,7 +201,10 @@ class _OldAssignment:
     def _bases_in_graded_notebooks(
         self, folder: Path, result: SubmissionResult, submission: api.SubmittedAssignment
     ) -> Bases:
-        """For work that stock nbgrader graded, or that has been overwritten since."""
+        """The answers that markers saw, read from the graded notebooks.
+
+        This is for work that stock nbgrader graded, or that has been overwritten since.
+        """
         selection = Selection()
         for master in self._masters:
             with suppress(Unreadable):

@@ -14,7 +14,7 @@ Question = tuple[str, str]  # notebook, grade_id
 
 @dataclass(frozen=True)
 class CellResult:
-    """`score` is None for an answer that awaits a marker. `message` is plain text."""
+    """One question's result. `score` is None if it awaits a marker; `message` is plain text."""
 
     score: float | None
     max_score: float

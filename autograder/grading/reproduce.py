@@ -83,7 +83,7 @@ def _executed(stored: NotebookNode, folder: Path, name: str) -> NotebookNode:
 
 
 def _is_result(output: NotebookNode) -> bool:
-    """Not a warning, which quotes this machine's paths, nor a progress bar."""
+    """Whether to keep an output: not a warning, which quotes local paths, nor a progress bar."""
     return output.get("name") != "stderr" and WIDGET not in output.get("data", {})
 
 

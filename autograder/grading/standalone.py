@@ -45,7 +45,7 @@ def check_files(course: Course, files: list[str], settings: RunSettings) -> list
 
 
 def _report(file: str, assignment: str | None, result: SubmissionResult) -> Report:
-    """`cells` and the scores cover the automatic marks; written answers are listed apart."""
+    """One file's entry in `course check --json`. Its scores are the automatic marks alone."""
     cells = {name: cell for book in result.notebooks.values() for name, cell in book.items()}
     tests = result.tests
     is_graded = result.status is Status.GRADED

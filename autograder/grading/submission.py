@@ -48,7 +48,7 @@ def _hangs_on_time(graded: Graded, clock: Clock) -> bool:
 
 
 def _grade_once(job: Job) -> tuple[Graded, Clock]:
-    """A failure of the grader's comes back as a status with no score."""
+    """Grades a job, and gives its clock too. Our own failure becomes a status with no score."""
     grader, clock = grader_for(job), Clock(job.settings.confinement.limits)
     try:
         with ONE_AT_A_TIME:

@@ -55,7 +55,7 @@ class Namespace(dict[str, Any]):
             self._session.request("delete", name)
 
     def forget_students_names(self) -> None:
-        """Between tests, since the student's cells may bind them again."""
+        """Drops the values fetched from the runner, as later cells may bind those names again."""
         self._copies.clear()
         for name in self._owners.students:
             self.pop(name, None)

@@ -87,7 +87,7 @@ class _NotebookJudge:
         return self.judged
 
     def run(self, source: str) -> tuple[list[NotebookNode], Failure | None]:
-        """A hang or a crash leaves the runner as if this source had never run."""
+        """Runs a cell, and gives its outputs and any failure. A hang or a crash is undone."""
         self.session.begin()
         try:
             reply = self.session.change("execute", source)
@@ -151,7 +151,7 @@ class _NotebookJudge:
 
 
 def _text_only(shown: list[object]) -> list[NotebookNode]:
-    """A runner's outputs, which may hold any value that the wire can carry."""
+    """The well-formed outputs of a runner, less any of their data that is not text."""
     kept = [o for o in shown[: MAX_OUTPUTS * 2] if isinstance(o, dict)]
     for output in kept:
         data = output.get("data")
@@ -161,7 +161,7 @@ def _text_only(shown: list[object]) -> list[NotebookNode]:
 
 
 def _verdict_outputs(result: CellResult) -> list[NotebookNode]:
-    """Written so that nbgrader's own reading of the cell gives the same score."""
+    """A test cell's outputs, from which nbgrader's own reading gives the same score."""
     if result.score == 0 and result.max_score > 0:
         return [outputs.error("Failed", result.message)]
     data = {"text/plain": repr(Verdict(result.score or 0))}

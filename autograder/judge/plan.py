@@ -43,7 +43,7 @@ class Plan:
                     self._bindings[name].append((place, statement))
 
     def kept(self, place: int) -> list[Statement]:
-        """Of an experiment, only the definitions that other cells use."""
+        """The statements of a cell to run: of an experiment, only definitions that others use."""
         return [
             statement
             for statement in self._statements[place]

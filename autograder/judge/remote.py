@@ -22,7 +22,7 @@ class CannotCross(BaseException):
 
 
 class Remote:
-    """It can be called, indexed and asked for attributes, but it never decides a comparison."""
+    """A proxy that can be called, indexed and asked for attributes, but never compared."""
 
     __slots__ = ("_session", "_number", "_kind", "_is_callable", "_generation", "_name")
     _session: Session
@@ -119,7 +119,7 @@ def _items(iterator: Remote) -> Iterator[Any]:
 
 
 def remote_batch(function: Remote, *request: Any) -> Any:
-    """`run_batch` in the runner. Its stand-ins can be called during this request only."""
+    """Calls `run_batch` in the runner. Its stand-ins last for this request only."""
     session = function._session
     try:
         return session.request("batch", function, *request)

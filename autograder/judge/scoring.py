@@ -62,7 +62,7 @@ def _compiled(statement: Statement) -> CodeType:
 
 
 def _award(value: Any, points: float) -> Verdict:
-    """A cell's last value is partial credit, as in nbgrader, but a false one is never a pass."""
+    """The verdict for a test's last value: a number is partial credit, and False fails."""
     if isinstance(value, Verdict):
         verdict = value
     elif isinstance(value, bool | np.bool_):

@@ -45,7 +45,7 @@ class Session:
         self.lost = None
 
     def change(self, *request: Any) -> Any:
-        """A request whose effect must be there again after a restart."""
+        """Sends a request, and remembers it so that it is replayed after a restart."""
         value = self.request(*request)
         self._history.append(request)
         return value

@@ -42,7 +42,7 @@ def open_download(source: Path) -> list[Entry]:
 
 
 def open_folder(folder: Path) -> list[Entry]:
-    """Links are listed, so that they can be reported, but can't be read."""
+    """Lists a folder's files. Links are listed, to be reported, but can't be read."""
     entries = []
     for parent, folders, files, descriptor in os.fwalk(folder):
         for name in (*folders, *files):
@@ -95,7 +95,7 @@ def open_zip(file: Path | IO[bytes], name: str, size: int, limit: int) -> list[E
 
 
 def _read(path: Path, listed: os.stat_result) -> bytes:
-    """Only the very file that was listed: a link could lead to the solutions."""
+    """Reads a file if it is still the regular one listed: a link could lead to the solutions."""
     if not stat.S_ISREG(listed.st_mode):
         raise OSError("it is a link, or some other special file")
     with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:

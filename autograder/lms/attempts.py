@@ -41,7 +41,7 @@ class Attempt:
             return None
 
     def within_limit(self, entries: list[Entry], label: object) -> list[Entry]:
-        """For the student who hands in their whole environment. The shallowest come first."""
+        """The files, shallowest first; only the notebooks if there are too many."""
         if len(entries) > MAX_FILES:
             self.leave_out(label, f"it has over {MAX_FILES} files, so only notebooks were taken")
             entries = [entry for entry in entries if entry.suffix == ".ipynb"]

@@ -97,7 +97,7 @@ def _read_download(course: Course, assignment: str, source: Path, own_names: set
 
 
 def _drop_other_assignments(download: Download, assignment: str, others: set[str]) -> None:
-    """A tree like nbgrader's own has every assignment under each student."""
+    """Leaves out other assignments' files, in a tree that has them all under each student."""
     if not any(assignment in upload.entry.path.parts for upload in download.uploads):
         return
     uploads, download.uploads = download.uploads, []

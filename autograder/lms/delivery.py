@@ -15,7 +15,7 @@ EXCHANGE_FILES = (TIMESTAMP, EXCHANGE_SECRET)
 
 
 def zip_feedback(course: Course, assignment: str, pages: dict[str, Path], archive: Path) -> None:
-    """A page for each student, named as their LMS named their work where it can read that back."""
+    """Zips the pages, each named as the student's LMS needs for a bulk upload."""
     receipts = Ledger.load(course, assignment).receipts
     with whole_file(archive) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
         for student, page in pages.items():

@@ -23,7 +23,7 @@ USERNAME = re.compile(r"\w[\w.@-]*")
 
 
 class SafeCollect(ExchangeCollect):
-    """nbgrader still chooses each student's attempt; one bad submission stops no other."""
+    """nbgrader's collect, with copying that follows no link and survives a bad submission."""
 
     collection: Collection
     root: str

@@ -29,7 +29,7 @@ class Person:
 
 
 def split_name(name: str) -> dict[str, str]:
-    """'Doe, Jane' and 'Jane Doe' both give Jane and Doe; 'Martin King, Jr.' keeps its suffix."""
+    """The first and last name in 'Doe, Jane' or 'Jane Doe'. A suffix like Jr. stays last."""
     name = " ".join(name.split())
     suffix = re.search(r",? (Jr|Sr|II|III|IV)\.?$", name)
     ending = suffix[0] if suffix else ""
@@ -119,7 +119,7 @@ def find_student(gradebook: Gradebook, typed: str, submitters: Collection[str]) 
 
 
 def id_key(identifier: str) -> str:
-    """Spreadsheets drop leading zeros, and LMSs disagree about case."""
+    """An id in the form to compare: spreadsheets drop leading zeros, and LMSs change case."""
     return (identifier.lstrip("0") or "0") if identifier.isdigit() else identifier.casefold()
 
 
@@ -156,7 +156,7 @@ def _name_key(name: str) -> str:
 
 
 def folder_name(text: str) -> str:
-    """Nothing in it is special to a path, a glob, a page or nbgrader's exchange."""
+    """The text without anything special to a path, a glob, a page or nbgrader's exchange."""
     plain = re.sub("['’]", "", _unaccented(text))
     return re.sub(r"[^\w.@-]+", "-", plain)[:60].strip("-.@")
 
@@ -179,5 +179,5 @@ def new_id(person: Person, used: set[str]) -> str:
 
 
 def _without_tags(text: str) -> str:
-    """Formgrader writes names into its pages unescaped."""
+    """Replaces angle brackets, because Formgrader writes names into its pages unescaped."""
     return text.replace("<", "‹").replace(">", "›")

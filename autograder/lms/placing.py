@@ -66,7 +66,7 @@ class Collection:
         self.ledger.save()
 
     def _named_as_released(self, files: dict[str, bytes]) -> dict[str, bytes]:
-        """`course grade` goes by content, but nbgrader's own commands go by name."""
+        """Gives a lone notebook its released name, by which nbgrader's own commands look for it."""
         theirs = [name for name in files if name.lower().endswith(".ipynb")]
         if not len(theirs) == len(self._notebooks) == 1 or theirs == self._notebooks:
             return files

@@ -133,7 +133,7 @@ def _readings(path: Path) -> list[list[list[str]]]:
 
 
 def _swallows_rows(keys: list[str], values: list[str]) -> bool:
-    """A comment may run over several lines, but a name, an id or a short row's end may not."""
+    """Whether an open quote took in later rows. Only a comment may run over several lines."""
     last = len(values) - 1
     return any(
         re.search("[\r\n].*[,;\t|]", value) and (key in KNOWN or index == last < len(keys) - 1)
@@ -189,7 +189,7 @@ def _identifier(value: str, where: str) -> str:
 
 
 def _drop_repeats(roster: Roster) -> None:
-    """A student may be listed once for each section, but two students may not share an id."""
+    """Keeps one row for a student listed in several sections, and refuses a shared id."""
     seen: dict[str, Row] = {}
     for row in roster.rows:
         person = row.person

@@ -171,7 +171,7 @@ def _is_prose(one: AlignedCell) -> bool:
 
 
 def _says_something(text: str) -> bool:
-    """False for a rule such as `---`, and for the instructions in nbgrader's usual header."""
+    """Whether text could be an answer: not a rule such as `---`, nor nbgrader's usual header."""
     return any(map(str.isalnum, text)) and "any place that says `YOUR CODE HERE`" not in text
 
 

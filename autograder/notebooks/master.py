@@ -43,7 +43,7 @@ class MasterCell:
 
     @cached_property
     def points(self) -> float | None:
-        """None for a cell that carries no marks."""
+        """What the cell is worth, or None if it carries no marks."""
         return roles.points(self.full)
 
     @cached_property

@@ -10,7 +10,7 @@ CUT = "\n[output cut at the size limit]\n"
 
 
 def text_of(value: Any) -> str:
-    """Notebook text is a string or a list of lines. Lone surrogates can't be saved as UTF-8."""
+    """Notebook text, a string or a list of lines, as one string that can be saved as UTF-8."""
     if isinstance(value, list):
         value = "".join(line for line in value if isinstance(line, str))
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""

@@ -96,7 +96,7 @@ class PrivateFiles:
         return any(passage in squeezed for passage in self._passages)
 
     def _refuse_scratch_notebooks(self) -> None:
-        """A notebook with no nbgrader cells is released as it is, whatever was pasted into it."""
+        """Refuses a notebook that holds a solution but no nbgrader cells: it would go out as is."""
         for master in self._masters:
             is_plain = all(cell.role is Role.FREE for cell in master.cells)
             if is_plain and self._is_in(

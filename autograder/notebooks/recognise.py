@@ -41,7 +41,7 @@ class Recogniser:
             self._masters[path] = _features(cells, frozenset().union(*functions))
 
     def match(self, cells: list[Cell], name: str, assignment: str | None = None) -> Match | None:
-        """Ties go to the expected assignment, and then to the file's name."""
+        """The likeliest notebook. Ties go to the expected assignment, then to the file's name."""
         found = _features(cells, frozenset().union(*map(bound_names, _code(cells))))
         shares = {path: features.shares_in(found) for path, features in self._masters.items()}
         best = max(

@@ -29,12 +29,12 @@ def role(cell: Node) -> Role:
 
 
 def grade_id(cell: Node) -> str:
-    """Empty for a cell that nbgrader doesn't know."""
+    """The cell's nbgrader id, or an empty string."""
     return _flags(cell).get("grade_id", "")
 
 
 def points(cell: Node) -> float | None:
-    """None for a cell that carries no marks."""
+    """What the cell is worth, or None if it carries no marks."""
     flags = _flags(cell)
     return float(flags["points"]) if flags.get("grade") or flags.get("task") else None
 

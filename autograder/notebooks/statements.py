@@ -53,7 +53,7 @@ class Statement:
 
 @lru_cache(maxsize=512)
 def statements(source: str) -> tuple[Statement, ...]:
-    """Empty for a cell that doesn't parse. IPython's magics are passed over."""
+    """A cell's statements, or none if it doesn't parse. IPython's magics are passed over."""
     tree = parse(source)
     lines = re.split(r"\r\n?|\n", source)
     return tuple(_statement(node, lines) for node in tree.body) if tree else ()

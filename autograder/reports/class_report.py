@@ -32,7 +32,7 @@ class CommonMistake:
 
     @property
     def explanation(self) -> str:
-        """A verdict says what failed, then explains the mistake, then gives an example."""
+        """The paragraph of a verdict that explains the mistake, between the fault and example."""
         return self.example.message.split("\n\n")[:2][-1]
 
 

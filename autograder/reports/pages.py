@@ -37,7 +37,7 @@ def render_page(template: str, course: Course, **values: Any) -> bytes:
 
 @lru_cache(maxsize=512)
 def section_title(root: Path, section: str) -> str:
-    """'book/02-kmeans.html#update-step' reads 'Chapter 2: The update step'."""
+    """A link's title: 'book/02-kmeans.html#update-step' is 'Chapter 2: The update step'."""
     page, _, label = section.partition("#")
     source = root / Path(page).with_suffix(".md") if page else root
     text = source.read_text("utf-8") if source.is_file() else ""

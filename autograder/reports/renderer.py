@@ -47,7 +47,7 @@ class Renderer:
         )
 
     def html(self, source: str) -> str:
-        """Empty past a limit, since an output has a plain form beside it."""
+        """Sanitised HTML, or nothing past a limit, since an output has a plain form too."""
         return self._convert("html", source) or ""
 
     def python(self, source: str) -> str:

@@ -64,7 +64,7 @@ def _row(function: Callable[..., Any], arguments: Sequence[Any], forbidden: tupl
 
 
 def _listed(value: Any) -> Any:
-    """Lazy sequences become lists, also as the parts of a result like `(rows, cols)`."""
+    """Turns lazy sequences into lists, also as the parts of a result like `(rows, cols)`."""
     if type(value) is tuple and any(isinstance(part, LAZY) for part in value):
         return tuple(map(_listed, value))
     return list(value) if isinstance(value, LAZY) else value
@@ -78,13 +78,13 @@ def _encoded(arguments: Any) -> bytes:
 
 
 def _copies(arguments: Sequence[Any]) -> list[Any]:
-    """Fresh arguments for a repeat, except that a generator draws on."""
+    """Copies the arguments for a repeated call, but for generators, which draw on."""
     return [a if isinstance(a, np.random.Generator) else copy.copy(a) for a in arguments]
 
 
 @contextmanager
 def _figures_discarded() -> Iterator[None]:
-    """An answer may plot at each of hundreds of calls, and rendering them all would time it out."""
+    """Closes new figures unrendered: a plot at each of hundreds of calls would time out."""
     if not (pyplot := sys.modules.get("matplotlib.pyplot")):
         yield
         return

@@ -12,7 +12,7 @@ HEADER = struct.Struct("!I")
 
 
 class Channel:
-    """On a socket with a timeout, `waiting` runs between attempts and may raise to give up."""
+    """Sends and receives messages. On a time-out, `waiting` runs and may raise to give up."""
 
     def __init__(self, peer: socket.socket, waiting: Callable[[], None] = lambda: None) -> None:
         self.peer = peer

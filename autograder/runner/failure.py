@@ -9,7 +9,7 @@ MAX_TEXT = 500
 
 
 class Failure(NamedTuple):
-    """For an exception, `text` is the student's to choose and may quote the arguments."""
+    """How student code failed. An exception's `text` is theirs, and may quote the arguments."""
 
     kind: Kind
     name: str = ""  # the exception's class, or the forbidden routine
@@ -18,7 +18,7 @@ class Failure(NamedTuple):
 
     @classmethod
     def of(cls, error: BaseException, depth: int = -1) -> Failure:
-        """`depth` picks among the student's frames: by default the innermost."""
+        """Describes an error by the student's frame at `depth`, by default the innermost."""
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.line or "" for frame in frames if frame.filename.startswith(CELL_PREFIX)]
         line = lines[depth] if lines else ""

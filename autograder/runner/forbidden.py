@@ -51,9 +51,9 @@ class CallMonitor:
 def compiled_wrappers(
     prefixes: tuple[str, ...], namespace: Namespace
 ) -> list[tuple[Namespace, Namespace]]:
-    """A compiled routine has no frame to be noticed by, so a decoy must take its place.
+    """Pairs `namespace` and each forbidden module's with wrappers for its compiled routines.
 
-    Gives `namespace` and each forbidden module's, with the wrappers for it by name.
+    A compiled routine has no frame to be noticed by, so a Python function must take its place.
     """
     own = namespace, _wrappers_in(namespace, prefixes)
     return [own, *_wrappers_in_modules(prefixes, len(sys.modules))] if prefixes else []
@@ -88,12 +88,12 @@ def _report_call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> 
 
 @cache
 def _harmless_modules(_prefixes: tuple[str, ...]) -> set[str | None]:
-    """Those met so far in which nothing is forbidden."""
+    """The shared set of modules met so far in which nothing is forbidden."""
     return set()
 
 
 def _importing(frame: FrameType | None) -> bool:
-    """Importing a module runs some of its code, which is no use of it."""
+    """Whether a frame runs as part of an import, which is no use of the module."""
     while frame and frame.f_code.co_name != "_find_and_load":
         frame = frame.f_back
     return frame is not None

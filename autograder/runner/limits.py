@@ -36,7 +36,7 @@ class Confinement:
 
     @classmethod
     def from_json(cls, text: bytes) -> Self:
-        """Without the environment, which a server is given when it starts."""
+        """Reads all but the environment, which a server is given when it starts."""
         given = json.loads(text)
         lists = {name: tuple(given[name]) for name in ("readable", "private", "preload")}
         return cls(Limits(**given["limits"]), given["sandbox"], **lists)

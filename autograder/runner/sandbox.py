@@ -36,7 +36,7 @@ SYSTEM = (
 
 
 class Sandbox:
-    """Planned in the warm server; `detach` and then `enter` run after each fork."""
+    """One confinement, planned in the warm server. `detach` and `enter` run after each fork."""
 
     def __init__(self, confinement: Confinement, mount_point: str) -> None:
         if sys.platform != "linux":
@@ -75,7 +75,7 @@ class Sandbox:
         self._filter.load()
 
     def _build_root(self) -> None:
-        """An empty, size-limited memory disk, with the libraries mounted read-only inside."""
+        """Mounts an empty, size-limited memory disk, with the libraries read-only inside."""
         root = self._root
         self._mount("none", "/", "", MS_REC | MS_PRIVATE)
         read_only = (ctypes.c_uint64 * 4)(MS_RDONLY | MS_NOSUID)
@@ -121,7 +121,7 @@ def _outermost(paths: set[Path]) -> list[str]:
 
 
 def _visible_paths(confinement: Confinement) -> list[str]:
-    """Not all of sys.path: in a checkout, that includes the folder of solutions."""
+    """The paths that a runner may read. Not all of sys.path, which may hold the solutions."""
     paths = {
         *(Path(path) for path in (*SYSTEM, *confinement.readable, *site.getsitepackages())),
         *(Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)),
@@ -138,7 +138,7 @@ def _package_paths(module: str) -> list[str]:
 
 
 def _hidden_paths(confinement: Confinement, visible: list[str]) -> list[str]:
-    """Where the course, or any installed copy of this package, would show through."""
+    """The paths to mask, where the course or a copy of this package would show through."""
     private = {Path(path) for path in (*confinement.private, str(Path(__file__).parents[1]))}
     for path in visible:
         private.update(

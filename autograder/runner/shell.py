@@ -70,7 +70,7 @@ class Results(DisplayHook):
     cell = ""
 
     def quiet(self) -> bool:
-        """IPython looks for the closing semicolon in the history, which is switched off."""
+        """Whether the cell ends in a semicolon. IPython would look in the history, which is off."""
         return self.semicolon_at_end_of_expression(self.cell)
 
     def write_output_prompt(self) -> None:
@@ -123,7 +123,7 @@ class Shell(InteractiveShell):
     showsyntaxerror = showindentationerror = showtraceback
 
     def enable_gui(self, gui: str | None = None) -> None:
-        """There is no window to draw in."""
+        """Does nothing, as there is no window to draw in."""
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "inline"

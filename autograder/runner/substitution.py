@@ -26,7 +26,7 @@ def replaced(
 
 @contextmanager
 def replaced_everywhere(namespace: Namespace, stand_ins: Mapping[str, Any]) -> Iterator[None]:
-    """By name, and wherever the notebook took a copy, as in `def lloyd(X, assign=assign)`."""
+    """Replaces functions by name, and in copies such as `def lloyd(X, assign=assign)`."""
     successors = {
         id(namespace[name]): stand_in
         for name, stand_in in stand_ins.items()

@@ -33,7 +33,7 @@ def fork(work: Callable[[], None], unwanted: socket.socket) -> int:
 
 
 def announce(judge: socket.socket, problem: str | None) -> None:
-    """A runner's first message: why there is no sandbox, or None when it is ready."""
+    """Sends a runner's first message: why there is no sandbox, or None when it is ready."""
     with suppress(ConnectionError):
         Channel(judge).send(wire.encode(problem))
 
@@ -69,7 +69,7 @@ def supervise(
 
 
 def _exit_code(runner: int) -> int:
-    """0 also for a runner that hung up but lives on."""
+    """Waits a second for the runner's exit code. 0 if it hung up but lives on."""
     for _ in range(200):
         pid, status = os.waitpid(runner, os.WNOHANG)
         if pid:

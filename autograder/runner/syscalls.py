@@ -36,7 +36,7 @@ NEW_NAMESPACE_FLAGS = 0x7E020000
 
 @cache
 def syscall_filter() -> Any:
-    """Built once in the warm server; each runner loads it."""
+    """The seccomp filter, which the warm server builds once and each runner loads."""
     import pyseccomp as seccomp  # Linux only
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))

@@ -39,7 +39,7 @@ def _refuse(value: Any, *_: Any) -> Any:
 
 
 def encode(value: Any, refer: Refer = _refuse) -> bytes:
-    """`refer` gives the parts of a reference to a value that has no plain form."""
+    """Packs a value for the socket. `refer` gives a reference to one with no plain form."""
     try:
         data = msgpack.packb(_plain(value, refer), unicode_errors="surrogatepass")
     except (RecursionError, ValueError) as error:

@@ -24,7 +24,7 @@ RISES = {"+": 1, "^": 900, "=": 0, "-": -1, "v": -900}
 
 
 def case(rng: Rng, moves: str, ks: Array | None = None) -> Arguments:
-    """`moves` has a key of RISES for each k but the first."""
+    """Arguments with a gap curve that follows `moves`: a key of RISES for each k but the first."""
     count = len(moves) + 1
     errors = rng.integers(20, 60, count) + 100 * ((np.arange(count) + rng.integers(2)) % 2)
     rises = errors[1:] + np.array([RISES[move] for move in moves], int)

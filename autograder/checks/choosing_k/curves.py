@@ -31,7 +31,7 @@ def falling(rng: Rng, ks: Array) -> Array:
 
 
 def position_mistakes(name: str) -> list[Mistake]:
-    """For a graded function whose first argument is `ks`."""
+    """Mistakes that confuse k with its position, for a function that takes `ks` first."""
 
     def returning(value: Callable[[Array, int], Any]) -> Callable[..., Any]:
         def answer(ref: Reference, ks: Array, *others: Any) -> Any:

@@ -32,7 +32,7 @@ def gaps_as(formula: Callable[[Array, Array], Array]) -> Callable[..., Pair]:
 
 
 def errors_as(formula: Callable[[Array, int], Array]) -> Callable[..., Pair]:
-    """`formula` takes the logarithms of `w_ref`, and B."""
+    """A `gap` whose errors are `formula(log(w_ref), B)`."""
     return lambda ref, w, w_ref: (ref.gap(w, w_ref)[0], formula(np.log(w_ref), len(w_ref)))
 
 

@@ -26,7 +26,7 @@ MAX_ASKED = 200
 
 
 def quick_cost(points: Array, k: int) -> float:
-    """Like a WCSS, it depends on every value and on k, but not on the order of the rows."""
+    """A cheap cost that, like a WCSS, depends on every value and on k but not on row order."""
     return float((np.abs(points - points.mean(axis=0)) ** (1 + 1 / k)).sum() / k)
 
 
@@ -71,7 +71,7 @@ class GapCall:
         return [list(by_k[k].values()) for k in self.ks]
 
     def costs(self) -> tuple[Array, Array]:
-        """`(w, w_ref)`."""
+        """The costs of the data and of the samples, as `(w, w_ref)`."""
         columns = zip(self.ks, self.samples(), strict=True)
         table = np.array([[quick_cost(p, k) for p in (self.X, *each)] for k, each in columns]).T
         return table[0], table[1:]
@@ -108,7 +108,7 @@ def is_right_for(X: Array, ks: Array, n_refs: int, trial: Trial) -> None:
 
 
 def seeded_samples(trial: Trial, X: Array) -> list[Array]:
-    """From one seed twice, and then from another."""
+    """The answer's reference sample from one seed twice, and then from another."""
     first = fresh(trial.rng)
     generators = first, copy.deepcopy(first), fresh(trial.rng)
     return [GapCall(trial, X, np.array([1]), 1, rng).samples()[0][0] for rng in generators]

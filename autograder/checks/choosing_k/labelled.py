@@ -26,7 +26,7 @@ def any_labels(rng: Rng, ref: Reference) -> Cases:
 
 
 def with_repeats(rng: Rng, sizes: tuple[int, ...]) -> tuple[Array, Array]:
-    """Four points come twice, one of them in two clusters. A singleton becomes two equal points."""
+    """Blobs in which four points come twice, one in two clusters and one as a whole cluster."""
     X, labels = blobs(rng, sizes, 2)
     rows = [*range(len(X)), *np.argsort(labels)[[0, 1, -1, 2]]]
     return X[rows], np.append(labels[rows[:-1]], labels.max())

@@ -48,7 +48,10 @@ def over_clusters(
 def tightness(
     name: str, measure: Measure, mismeasures: Mapping[str, tuple[str, Measure]]
 ) -> Exercise:
-    """`mismeasures` has an explanation and a wrong measure of one cluster, by mistake."""
+    """An exercise that averages `measure` over the clusters.
+
+    `mismeasures` has an explanation and a wrong measure of one cluster, by mistake.
+    """
     miscombinations = [
         Mistake(
             "weighted-by-size",

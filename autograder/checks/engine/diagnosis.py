@@ -57,7 +57,7 @@ def _agreement(mistake: Mistake, evaluation: Evaluation) -> int:
 
 
 def _agrees(mistake: Mistake, case: Case, evaluation: Evaluation) -> bool:
-    """Both are right on this case, or both are wrong in the same way."""
+    """Whether the answer and the mistake are both right on a case, or wrong in the same way."""
     ours, theirs = evaluation.suite.outcome_of(mistake, case), evaluation.outcomes[case]
     if case not in evaluation.case_faults:
         return fault_in(evaluation.suite, case, ours) is None

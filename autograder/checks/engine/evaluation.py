@@ -28,7 +28,10 @@ class CallFailed(Exception):
 
 
 class Evaluation:
-    """Edge cases are tried only after the ordinary ones pass, so a useless answer earns nothing."""
+    """One function's results and faults on a suite.
+
+    Edge cases are tried only after the ordinary ones pass, so a useless answer earns nothing.
+    """
 
     def __init__(self, suite: Suite, function: Callable[..., Any], stand_ins: StandIns) -> None:
         self.suite, self._function, self._stand_ins = suite, function, stand_ins
@@ -91,7 +94,7 @@ class Evaluation:
         return outcomes
 
     def _evaluate(self, groups: list[Group], examples: list[Case]) -> None:
-        """All in one batch. A hang or a crash loses all of that, so then each group goes alone."""
+        """Runs the cases in one batch, or group by group if a hang or a crash loses the batch."""
         if not self.losses:
             cases = [*examples, *(case for group in groups for case in group.cases)]
             outcomes = self._outcomes_of(cases)

@@ -53,7 +53,7 @@ def explain(evaluation: Evaluation, mistake: Mistake | None) -> str:
 
 
 def _routine(name: str) -> str:
-    """Without the private modules and methods, which the student never typed."""
+    """A routine's name without its private parts, which the student never typed."""
     parts = (part for part in name[:MAX_QUOTE].split(".") if part.isidentifier())
     return ".".join(part for part in parts if not part.startswith("_"))
 

@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).parents[1]
 
 
 def find_exercise(name: str, own_checks: Path) -> Exercise:
-    """A course's own `checks/<name>.py` comes before the one that is shipped."""
+    """The exercise of this name, from the course's `checks/` or else the shipped ones."""
     if (path := own_checks / f"{name}.py").is_file():
         found = runpy.run_path(str(path)).get("EXERCISE")
     elif shipped := next(PACKAGE.glob(f"*/{name}.py"), None):

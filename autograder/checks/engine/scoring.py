@@ -13,7 +13,10 @@ from autograder.judge.verdict import Verdict
 
 
 def mark(suite: Suite, function: Callable[..., Any], memo: dict[Any, Any]) -> Verdict:
-    """`memo` carries what one submission's earlier tests found."""
+    """Scores a function, and tries it with reference helpers if its own may be to blame.
+
+    `memo` carries what one submission's earlier tests found.
+    """
     earlier: dict[str, Evaluation] = memo.setdefault("evaluations", {})
     helpers = {name: earlier.get(name) for name in suite.helpers}
     # Don't wait a second time for a helper that hangs.
@@ -39,7 +42,10 @@ def mark(suite: Suite, function: Callable[..., Any], memo: dict[Any, Any]) -> Ve
 
 
 def _may_be_inherited(evaluation: Evaluation, helpers: list[Evaluation | None]) -> bool:
-    """Even a helper with full marks can trip its caller, as by returning labels as floats."""
+    """Whether a fault may come from a helper.
+
+    Even one with full marks can trip its caller, as by returning labels as floats.
+    """
     if not all(helper and helper.share == 1 for helper in helpers):
         return True
     if evaluation.losses:

@@ -61,7 +61,7 @@ def _load(path: Path, _modified: int) -> Solutions:
 
 
 def notebook_checking(name: str, course: Course) -> Path:
-    """A kernel's folder is named after its assignment, so that one is tried first."""
+    """The solution notebook that checks `name`, trying the working folder's assignment first."""
     for folder in (course.solutions, MATERIAL / "solutions"):
         paths = sorted(folder.glob(NOTEBOOKS))
         for path in sorted(paths, key=lambda path: path.parent.name != Path.cwd().name):

@@ -16,8 +16,11 @@ ARRAY_LIKE = (list, tuple, range, pd.Series, pd.DataFrame, np.matrix)
 
 
 def stand_ins_for(suite: Suite, helpers: Mapping[str, Evaluation | None]) -> list[StandIns]:
-    """Sets to try in turn: giving arrays, giving the student's own containers, and for only the
-    faulty helpers, since a sound one may take arguments that the reference doesn't."""
+    """The sets of reference helpers to try in turn.
+
+    The first gives arrays, and the next the student's own containers. The last replaces only the
+    faulty helpers, since a sound one may take arguments that the reference doesn't.
+    """
     samples = {name: helper and helper.sample for name, helper in helpers.items()}
     styles = [dict.fromkeys(samples), *[samples] * any(map(_is_unusual, samples.values()))]
     faulty = {name: samples[name] for name, h in helpers.items() if not h or h.share < 1}
@@ -31,7 +34,7 @@ def stand_ins_for(suite: Suite, helpers: Mapping[str, Evaluation | None]) -> lis
 
 
 def behaves_like_reference(helper: Evaluation) -> bool:
-    """So closely that lending the reference in its place could change nothing."""
+    """Whether a helper is so like the reference that swapping them could change nothing."""
     outcomes = helper.outcomes.items()
     same = (not got.changed and _is_twin(got.value, case.expected) for case, got in outcomes)
     return bool(outcomes) and all(same)

@@ -1,4 +1,4 @@
-"""An exercise as one class sits it: inputs drawn from the secret, and their expected results."""
+"""An exercise's tests for one class: inputs drawn from the secret, and their expected results."""
 
 import hashlib
 import inspect
@@ -54,7 +54,7 @@ class Suite:
         self.edges = [self._group(edge) for edge in exercise.edges]
 
     def rng(self, purpose: str) -> Rng:
-        """One for each purpose, so that adding an edge case leaves the other inputs alone."""
+        """A generator seeded by the secret and `purpose`, so that new cases leave others alone."""
         digest = hashlib.sha256(f"{self._secret}/{self.name}/{purpose}".encode()).digest()
         return np.random.default_rng(int.from_bytes(digest))
 
@@ -79,7 +79,7 @@ class Suite:
 
 
 def suite_for(name: str, master: Path, secret: str) -> Suite:
-    """Made once for a class, however many submissions are graded."""
+    """The exercise's suite, made once for a class however many submissions are graded."""
     return _suite(name, load_solutions(master), secret)
 
 

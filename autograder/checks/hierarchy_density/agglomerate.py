@@ -38,7 +38,7 @@ def equal_rows(rng: Rng, _ref: Reference) -> Cases:
 
 
 def integers(rng: Rng, _ref: Reference) -> Cases:
-    """Ward's cases are ones that means kept in an integer array get wrong."""
+    """Integer data for each linkage. Ward's cases catch means kept in an integer array."""
     for linkage in "single", "complete", "average", "ward", "ward", "ward":
         while True:
             X, right = tie_free(linkage, lambda: whole(rng, 9, 3))

@@ -19,7 +19,7 @@ def _skipping_zeros(X: Array, min_samples: int) -> Array:
 
 
 def core_mistakes(finish: Callable[[Array, Array], Array]) -> list[Mistake]:
-    """`finish(distances, core)` turns a matrix of distances and core distances into the result."""
+    """Mistakes in the core distances, each made into a result by `finish(distances, core)`."""
 
     def run(core: Callable[..., Array], metric: str = "euclidean") -> Callable[..., Array]:
         return lambda ref, X, min_samples: finish(cdist(X, X, metric), core(X, min_samples))

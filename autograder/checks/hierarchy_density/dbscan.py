@@ -83,7 +83,7 @@ def small_clusters_dropped(ref: Reference, X: Array, eps: float, min_samples: in
 
 
 def with_clear_eps(X: Array, min_samples: int, share: float) -> Arguments:
-    """About this share of the points is core, and no distance is close to eps."""
+    """Arguments with an eps that makes about `share` of the points core, and ties no distance."""
     D = cdist(X, X)
     distances = np.unique(D)
     rough = np.quantile(np.sort(D)[:, max(min_samples - 1, 1)], share)
@@ -116,7 +116,7 @@ def ordinary(rng: Rng, _ref: Reference) -> Cases:
 
 
 def exactly_eps(rng: Rng, _ref: Reference) -> Cases:
-    """Whole numbers, so that every way of computing a distance gives exactly eps."""
+    """Cases with points exactly eps apart, in whole numbers so that no rounding differs."""
     grid = np.argwhere(np.ones((5, 5)))
     for steps, eps, min_samples in ([[3, 4], [4, -3]], 5.0, 3), ([[2, 0], [0, 2]], 2.0, 4):
         X = rng.permutation(grid)[:19] @ steps + rng.integers(-20, 20, 2)

@@ -16,9 +16,10 @@ SHAPES = (16, 2, 1), (13, 5, 1e5), (18, 3, 1e-3), (14, 4, 3)  # n, d and scale
 
 
 class Rule(NamedTuple):
-    """`update(a, b, between, n_a, n_b, n)` is the distance from every cluster to a new union.
+    """A linkage, right or wrong.
 
-    `cost(D, inside, sizes)` ranks the merges; `inside` adds up the merges that built each cluster.
+    `update(a, b, between, n_a, n_b, n)` is the distance from every cluster to a new union. `cost(D,
+    inside, sizes)` ranks the merges; `inside` adds up the merges that built each cluster.
     """
 
     update: Callable[..., Array]

@@ -10,7 +10,7 @@ def line(*places: float) -> Array:
 
 
 def scattered(rng: Rng, n: int, d: int, scale: float = 1.0) -> Array:
-    """Off the origin, with features of unequal spread and no clusters to make a method easy."""
+    """Points off the origin, with features of unequal spread and no clusters."""
     return scale * (rng.normal(size=(n, d)) * rng.uniform(0.7, 1.8, d) + rng.uniform(-30, 30, d))
 
 
@@ -20,7 +20,7 @@ def whole(rng: Rng, n: int, d: int) -> Array:
 
 
 def repeated(rng: Rng, counts: list[int]) -> Array:
-    """Whole numbers, so that every way of computing a distance gives exactly 0 for equal rows."""
+    """Points repeated `counts` times, in whole numbers so that equal rows are exactly 0 apart."""
     X = rng.permutation(40)[: 2 * len(counts)].reshape(-1, 2).astype(float)
     return rng.permutation(np.repeat(X, counts, axis=0))
 

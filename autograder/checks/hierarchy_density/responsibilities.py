@@ -32,7 +32,7 @@ def ordinary(rng: Rng, _ref: Reference) -> Cases:
 
 
 def far_points(rng: Rng, _ref: Reference) -> Cases:
-    """Some rows move along a feature on which the means agree, so they keep mixed shares."""
+    """Cases with far points, which keep mixed shares as the means agree on that feature."""
     X, weights, means, variances = mixture(rng, 8, 3, 4)
     means[:, 0] = 0
     X[:, 0] = rng.permutation([0, 1, 14, 30, 70, -90, 120, 200])

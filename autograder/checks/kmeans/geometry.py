@@ -13,7 +13,7 @@ NOT_NEAREST = "some points do not have the label of the nearest returned centre"
 
 
 def offsets(X: Array, centers: Array) -> Array:
-    """n x k x d, in floats."""
+    """Each point less each centre: n x k x d, in floats."""
     return X[:, None].astype(float) - centers
 
 

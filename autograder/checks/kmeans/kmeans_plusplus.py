@@ -60,7 +60,7 @@ def star(rng: Rng, n: int, d: int) -> Array:
 
 
 def rule_behind(X: Array, picks: Array, draw: Callable[[int], Array]) -> str | None:
-    """Some wrong rules are much alike, and take many more draws to tell apart than to catch."""
+    """The wrong rule that fits best, drawing more calls while similar rules can't be told apart."""
     for calls in 2 * BATCH, 4 * BATCH, 8 * BATCH, 16 * BATCH:
         picks = np.vstack([picks, draw(calls)])
         if (evidence := LikelihoodRatios(X, picks)).has_a_clear_leader:
@@ -88,7 +88,7 @@ def later_draws(X: Array, k: int, trial: Trial) -> None:
 
 
 def first_draw(X: Array, trial: Trial) -> None:
-    """X has three rows. Rounding a uniform number would pick the middle one half the time."""
+    """Requires a uniform first centre among three rows, where rounding would favour the middle."""
     picks = np.empty(0, int)
     for calls in (56, *[28] * MAX_BATCHES):
         results = trial.run((X, 1, fresh(trial.rng)), repeat=calls)
@@ -102,7 +102,7 @@ def first_draw(X: Array, trial: Trial) -> None:
 
 
 def second_draw(X: Array, trial: Trial) -> None:
-    """X has four rows about equally far apart, so that even the least likely one comes up often."""
+    """Requires the right odds for the second centre, among four rows about equally far apart."""
     first, second = rows_chosen(trial.run((X, 2, fresh(trial.rng)), repeat=80), X, 2).T
     uniform = all(surprise(first == row, 1 / 4) <= SURPRISE for row in (0, 3))
     require(uniform, NOT_UNIFORM)

@@ -64,7 +64,7 @@ def corner(rng: Rng, n: int, k: int, d: int) -> Start:
 
 
 def exchanging(rng: Rng, ref: Reference) -> Start:
-    """After the first round the clusters trade points, and keep their sizes."""
+    """A start after whose first round the clusters trade points, and keep their sizes."""
     while True:
         X = cloud(rng, 12, 2)
         before, after = ref.assign(X, X[:2]), ref.lloyd(X, X[:2], 1)[0]

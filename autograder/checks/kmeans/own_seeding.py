@@ -50,7 +50,7 @@ def _beats_single_runs(trial: Trial, X: Array, k: int, kept: str) -> None:
 
 
 def _resists_the_lure(trial: Trial) -> None:
-    """Isolating the last point is best, though not by unsquared distances.
+    """Requires that a last point is isolated, which is best only by squared distances.
 
     Even uniform seeding finds that 2 times in 7, so 60 restarts miss it twice in 10^9 tries.
     """

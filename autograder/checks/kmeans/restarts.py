@@ -108,7 +108,7 @@ def run_script(trial: Trial, X: Array, starts: list[Start]) -> tuple[Any, list[f
 
 
 def follows_scripts(trial: Trial, X: Array, series: list[list[Start]], scale: float = 1) -> bool:
-    """False if the answer does not take its starts from `kmeans_plusplus`."""
+    """Checks the answer on scripted starts. False if it takes none from `kmeans_plusplus`."""
     costs: list[float] = []
     first_draws = set()
     for starts in series:

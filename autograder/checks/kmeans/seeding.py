@@ -21,7 +21,10 @@ REFUTED = -10  # nats
 
 
 class LikelihoodRatios:
-    """`X` has no repeated rows, and `picks` has the rows chosen in each call."""
+    """How much better each wrong seeding rule explains an answer's draws than the right one.
+
+    `X` has no repeated rows, and `picks` has the rows chosen in each call.
+    """
 
     def __init__(self, X: Array, picks: Array) -> None:
         table = (offsets(X, X) ** 2).sum(axis=2)

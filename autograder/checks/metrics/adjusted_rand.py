@@ -23,7 +23,7 @@ SUMS = (), 1, 0, None  # the axes that give the cells, the classes, the clusters
 
 
 def trivial(rng: Rng, ref: Reference) -> Cases:
-    """Also trivial on one side only, or in opposite ways, which scores 0."""
+    """Tables that are trivial on both sides, on one only, or in opposite ways."""
     yield from unsplit(rng, ref)
     alone = np.eye(int(rng.integers(4, 9)), dtype=int)
     grouped = np.eye(2, dtype=int)[np.arange(len(alone)) % 2]
@@ -32,7 +32,7 @@ def trivial(rng: Rng, ref: Reference) -> Cases:
 
 
 def from_pairs(rule: Callable[..., Any], kind: type = np.float64) -> Callable[..., float]:
-    """`rule(tp, A, B, N)` gets the pairs that share both, a class, a cluster, and all pairs."""
+    """An answer `rule(tp, A, B, N)`: of pairs that share both, a class, a cluster, and all."""
 
     def run(_ref: Reference, table: Array) -> float:
         return rule(*(kind(pairs(table.sum(axis=axis))) for axis in SUMS))

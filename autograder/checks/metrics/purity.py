@@ -17,7 +17,7 @@ from autograder.checks.metrics.tables import (
 
 
 def purity_exercise(name: str, other: str, uses: list[str], axis: int) -> Exercise:
-    """Summing a table over `axis` gives the sizes whose entropy is the denominator."""
+    """Homogeneity or completeness. Sums over `axis` give the sizes in the denominator."""
     group, symbol, given = [("cluster", "Z", "Y"), ("class", "Y", "Z")][axis]
 
     def score(ref: Reference, table: Array) -> float:

@@ -21,7 +21,7 @@ def shuffled(rng: Rng, table: Array) -> Array:
 
 
 def related(rng: Rng, rows: int, cols: int, scale: int = 1) -> Array:
-    """No zeros, groups of unequal sizes, and clusters that say something about the classes."""
+    """A table with no zeros and unequal groups, whose clusters say something of the classes."""
     table = rng.integers(1, 3 * scale + 1, (rows, cols))
     steps = np.arange(max(rows, cols))
     table[steps % rows, steps % cols] += scale * (2 * steps + rng.integers(3, 6, len(steps)))
@@ -29,7 +29,7 @@ def related(rng: Rng, rows: int, cols: int, scale: int = 1) -> Array:
 
 
 def full(rng: Rng, _ref: Reference) -> Cases:
-    """At most 90 points, so that a product of factorials still fits a float."""
+    """Tables with no zeros and at most 90 points, so that factorials still fit a float."""
     for shape in (2, 3), (4, 2), (3, 3), (3, 5):
         yield (related(rng, *shape),)
     yield (np.array([rng.integers(18, 29, 3), rng.integers(1, 3, 3)]),)
@@ -59,13 +59,13 @@ def worse_than_chance(rng: Rng, _ref: Reference) -> Cases:
 
 
 def nearly_degenerate(rng: Rng, _ref: Reference) -> Cases:
-    """Nearly independent, and nearly unsplit, which a careless guard takes for the real thing."""
+    """Tables nearly independent or nearly unsplit, which a careless guard takes as exactly so."""
     yield (rng.integers(200, 300) + np.array([[3, 0], [0, 4]]),)
     yield (np.array([[rng.integers(4000, 6000), 1], [2, 1]]),)
 
 
 def huge(rng: Rng, _ref: Reference) -> Cases:
-    """From 150,000 points, where products of pair counts pass 2**63, to nearly a million."""
+    """Tables of 150,000 to nearly a million points, where products of pair counts pass 2**63."""
     for shape, points in ((2, 2), 150_000), ((3, 2), 400_000), ((2, 3), 950_000):
         table = related(rng, *shape, scale=1000)
         yield (table * points // table.sum(),)

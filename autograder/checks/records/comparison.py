@@ -115,7 +115,7 @@ def _key(result: Result) -> str:
 
 
 def _first_error(cells: Cells) -> str:
-    """Outside the test cells, whose errors are verdicts."""
+    """A sentence on the first error outside the test cells, whose errors are verdicts."""
     for cell in cells:
         if not cell.metadata.get("nbgrader", {}).get("grade"):
             for output in cell.get("outputs", ()):

@@ -42,7 +42,7 @@ class Result:
     evidence: Evidence
 
     def score(self, name: str) -> float:
-        """Over all points, with noise as one more cluster."""
+        """A score against the true classes, over all points, with noise as one more cluster."""
         return float(SCORES[name](self.evidence.classes, self.labels))
 
     @property
@@ -72,26 +72,29 @@ class Result:
         return float(np.mean(nearest == labels))
 
     def has_clusters(self, k: int, fewest: int | None = None) -> None:
-        """And no noise."""
+        """Requires k clusters, or from `fewest` to k, and no noise."""
         require(self.labels >= 0, "some points are labelled as noise", "cluster-count")
         fault = f"it has {self.clusters} clusters, not {k}"
         require((fewest or k) <= self.clusters <= k, fault, "cluster-count")
 
     def within(self, name: str, low: float, high: float, hint: str = "") -> None:
-        """`hint` is a sentence on the usual cause."""
+        """Requires a score from `low` to `high`. `hint` is a sentence on the usual cause."""
         if not low <= (score := self.score(name)) <= high:
             fault = f"its {name} is {score:.3f}, and correct runs give {low:g} to {high:g}"
             raise Wrong(f"{fault}. {hint}" if hint else fault, "outside-band")
 
     def reaches(self, name: str, shares: Mapping[float, float]) -> None:
-        """For an open question: `shares` maps a score to the share of the marks that it earns."""
+        """Gives partial credit: `shares` maps a score to the share of the marks that it earns."""
         score = self.score(name)
         share = max((share for least, share in shares.items() if score >= least), default=0)
         if share < 1:
             raise Short(f"its {name} is {score:.3f}, and full marks need {max(shares):g}", share)
 
     def follows_neighbours(self, least: float) -> None:
-        """Call this first, so that copied classes are named as such whatever they score."""
+        """Requires labels that follow the data, and not only the true classes.
+
+        Call this first, so that copied classes are named as such whatever they score.
+        """
         if self.coherence < least and self.score("V") >= UNINFORMED:
             raise NotFromTheData(
                 "its labels follow the true classes but not the data. A real clustering goes "
@@ -102,7 +105,7 @@ class Result:
             )
 
     def is_fixed_point(self, least: float, dimensions: int | None = None) -> None:
-        """For k-means on the matrix itself, or on its top `dimensions` singular directions."""
+        """Requires a fixed point of k-means on the matrix, or on its top singular directions."""
         if (share := self.settled(dimensions)) < least:
             raise Wrong(
                 f"it is not where k-means stops on these data: {1 - share:.1%} of the points are "

@@ -18,7 +18,7 @@ CALL = re.compile(r"""^\s*check_record\(\s*["']([\w-]+)["']""", re.MULTILINE)
 
 @lru_cache(maxsize=8)
 def experiments(course: Path) -> dict[str, Experiment]:
-    """A course's own `checks/experiments.py` comes before those that are shipped."""
+    """Every experiment by name. Those in a course's `checks/` replace the shipped ones."""
     found: list[Experiment] = []
     for path in sorted(CHECKS.glob("*/experiments.py")):
         module = importlib.import_module(f"autograder.checks.{path.parent.name}.experiments")

@@ -132,12 +132,12 @@ def fresh_record(name: str, notebook: NotebookNode) -> Record:
 
 
 def _is_instructors(cell: NotebookNode) -> bool:
-    """A locked cell holds today's text, and may have been mended since the student ran it."""
+    """Whether a cell is locked, and so may have been mended since the student ran it."""
     return role(cell) in (Role.LOCKED, Role.TEST)
 
 
 def _still_defined(name: str, code: str, notebook: NotebookNode, user: int) -> bool:
-    """By the last definition above the cell at `user`, or by the notebook's very last."""
+    """Whether `code` is the last definition above the cell at `user`, or the last of all."""
     cells = {n: cell for n, cell in enumerate(notebook.cells) if cell.cell_type == "code"}
     defining = [n for n, cell in cells.items() if name in _definitions(cell.source)]
     if not defining:  # or in syntax newer than this Python's

@@ -11,7 +11,7 @@ NAMES = ("dW1", "db1", "dW2", "db2")
 
 
 def same_gradient(actual: Any, expected: Any, *_: Any) -> None:
-    """With room for finite differences, whose error is the same in every part."""
+    """Compares gradients with room for finite differences, whose error is alike in every part."""
     close(*NAMES, atol=2e-5 * max(np.abs(part).max() for part in expected))(actual, expected)
 
 

@@ -7,7 +7,7 @@ from autograder.checks.exercise import Array, Cases, Edge, Reference, Rng
 
 
 def with_spectrum(rng: Rng, n: int, d: int, scale: float = 1.0, kind: type = float) -> Array:
-    """Off the origin, with directions of clearly different spread that aren't the axes."""
+    """A matrix off the origin, whose directions differ clearly in spread and aren't the axes."""
     rank = min(n, d)
     while True:
         left, right = (np.linalg.qr(rng.normal(size=(size, rank)))[0] for size in (n, d))

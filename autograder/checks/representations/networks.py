@@ -6,7 +6,7 @@ from autograder.checks.exercise import Arguments, Cases, Reference, Rng
 
 
 def network(rng: Rng, n: int, d: int, r: int) -> Arguments:
-    """Hidden units that are neither linear nor saturated, and biases that aren't 0."""
+    """Data and weights whose hidden units are neither linear nor saturated, with biases not 0."""
     encoder = rng.normal(0, 0.8 / np.sqrt(d), (d, r)), rng.normal(0, 0.5, r)
     return rng.normal(0.3, 1, (n, d)), *encoder, rng.normal(size=(r, d)), rng.normal(size=d)
 

@@ -15,14 +15,14 @@ def smallest_denominator(W: Array, H: Array, new_W: Array) -> float:
 
 
 def same_up_to_guard(actual: Any, _expected: Any, X: Array, W: Array, H: Array) -> None:
-    """H is judged by the answer's own W, so that the slack of one guard can't hide the other."""
+    """Compares W, then H given the answer's own W, so that one guard can't hide the other."""
     their_W, their_H = as_parts(actual, "W", "H")
     their_W = require_updated(their_W, W, X @ H.T, W @ H @ H.T, "`W`")
     require_updated(their_H, H, their_W.T @ X, their_W.T @ their_W @ H, "`H`")
 
 
 def require_updated(actual: Any, old: Array, above: Array, below: Array, what: str) -> Array:
-    """Between what the largest guard gives below the line, and what it gives above."""
+    """Requires a factor between what the largest guard gives below the line and above it."""
     low = old * above / (below + LARGEST_GUARD)
     high = old * (above + LARGEST_GUARD) / np.where(below > 0, below, np.inf)
     slack = (high - low) / 2 + 2 * LARGEST_GUARD
@@ -31,7 +31,7 @@ def require_updated(actual: Any, old: Array, above: Array, below: Array, what: s
 
 
 def factors(rng: Rng, n: int, d: int, r: int) -> tuple[Array, Array, Array]:
-    """Large, so that a guard that is too large costs only the marks for small values."""
+    """X, W and H with large values, so that too large a guard fails only on small ones."""
     return rng.uniform(10, 400, (n, d)), rng.uniform(2, 20, (n, r)), rng.uniform(2, 20, (r, d))
 
 
@@ -53,7 +53,7 @@ def zero_lines(rng: Rng, _ref: Reference) -> Cases:
 
 
 def small_values(rng: Rng, ref: Reference) -> Cases:
-    """Lopsided factors put the smallest denominator in each of the two updates in turn."""
+    """Cases with a tiny denominator, which lopsided factors put in each update in turn."""
     for denominator, tilt in (3e-5, 1), (3e-8, 1), (4e-9, 8), (4e-9, 1 / 8):
         X, W, H = factors(rng, 5, 6, 2)
         W, H = W * tilt, H / tilt

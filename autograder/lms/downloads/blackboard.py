@@ -18,7 +18,7 @@ def read_upload(entry: Entry, name: str, fields: Fields, title: str) -> Upload:
 
 
 def find_title(matches: list[tuple[Entry, Fields]]) -> str:
-    """Both the title and the username may hold underscores; a receipt tells them apart."""
+    """The title that starts each name. A receipt shows where, as both parts may hold `_`."""
     for entry, fields in matches:
         if not fields["file"] and entry.size < 100_000:
             user = re.search(r"^Name: .*\((.+)\)", entry.read().decode(errors="replace"), re.M)

@@ -16,6 +16,6 @@ def read_upload(entry: Entry, name: str, fields: Fields) -> Upload:
 
 
 def _parse_time(text: str) -> datetime:
-    """In '126 PM' the minutes are the last two digits; strptime alone would read 12:06."""
+    """Reads a time like 'Mar 1, 2027 126 PM', which strptime alone would take for 12:06."""
     spaced = re.sub(r"(\d{1,2})[:_]?(\d\d) ?([AP]M)$", r"\1:\2 \3", text.strip())
     return datetime.strptime(spaced, "%b %d, %Y %I:%M %p")

@@ -18,7 +18,10 @@ SYSTEMS = {BLACKBOARD: blackboard, MOODLE: moodle, BRIGHTSPACE: brightspace, CAN
 
 
 def read_layout(entries: list[Entry], own_names: Collection[str], ids: Collection[str]) -> Download:
-    """`own_names` are those of the assignment and its notebooks; `ids`, the students known."""
+    """Recognises which system made a download, and reads its names.
+
+    `own_names` are those of the assignment and its notebooks; `ids`, the students known.
+    """
     wanted = sum(entry.suffix in WORK for entry in entries)
     for view in _unwrappings(entries):
         for layout in SYSTEMS:

@@ -10,7 +10,7 @@ from autograder.lms.people import Person, folder_name, split_name
 
 
 def read_plain(entries: list[Entry], own_names: Collection[str], ids: Collection[str]) -> Download:
-    """A folder for each student, or a notebook or zip named after each."""
+    """Reads a folder for each student, or a notebook or zip named after each."""
     download = Download(PLAIN, [], {})
     for entry in entries:
         sender = entry.path.parts[0]

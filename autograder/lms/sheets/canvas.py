@@ -73,7 +73,7 @@ def _canvas_rows(course: Course) -> tuple[list[str | None], list[dict[str, str]]
 
 
 def _canvas_column(assignment: str, roster: Roster | None) -> tuple[str, float | None]:
-    """Canvas's own heading, like '01-kmeans (5821)', updates its column instead of adding one."""
+    """The heading and maximum to use. Canvas's own, '01-kmeans (5821)', updates its column."""
     for key, heading in roster.headings.items() if roster else ():
         if roster and heading_key(re.sub(r"\(\d+\)$", "", heading)) == heading_key(assignment):
             possible = roster.points_possible.get(key)

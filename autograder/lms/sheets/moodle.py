@@ -47,6 +47,6 @@ def moodle_file(course: Course, assignments: list[str], worksheet: Roster | None
 
 
 def _assignment_of(course: Course, worksheet: Roster) -> list[str]:
-    """Moodle numbers participants afresh for each assignment, so they show which it is."""
+    """The assignments that a worksheet fits, by participant numbers, which are new for each."""
     listed = {person.participant for person in worksheet.people}
     return [a for a in course.assignments if listed & set(Ledger.load(course, a).senders(MOODLE))]

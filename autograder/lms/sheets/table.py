@@ -75,7 +75,7 @@ def as_csv(table: pd.DataFrame) -> str:
 
 
 def _as_text(value: object) -> object:
-    """An apostrophe stops a spreadsheet from running text as a formula."""
+    """A cell's value for CSV, with an apostrophe before text that would run as a formula."""
     if isinstance(value, float):
         return "" if pd.isna(value) else f"{round(value, 4):.10g}"
     if isinstance(value, str) and FORMULA.match(value) and not HARMLESS.fullmatch(value):
