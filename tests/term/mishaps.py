@@ -58,6 +58,7 @@ def killed_at(step, number=signal.SIGKILL):
 
     def arm():
         steps, process = itertools.count(), os.getpid()
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may be running under nohup
 
         def count(*_):
             if os.getpid() == process and next(steps) == step:
