@@ -1,51 +1,75 @@
 """Notices when code enters a forbidden module, whatever name it was reached by."""
 
+import atexit
 import sys
-import threading
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
-from types import FrameType
+from functools import lru_cache, partial
+from sys import monitoring
+from types import CodeType, FrameType
 from typing import Any, ClassVar
 
 from autograder.runner.substitution import Namespace
 
 COMPILED = ("builtin_function_or_method", "cython_function_or_method", "fused_cython_function")
+TOOL = 4  # an id that Python reserves for no debugger or profiler
+EVENTS = (monitoring.events.PY_START, monitoring.events.PY_RESUME)
 
 
 class CallMonitor:
-    """Prefixes name a module, a package, or one function as `module.function`."""
+    """Notes the first call of a forbidden routine within a `with` block, on any thread.
+
+    Prefixes name a module, a package, or one function as `module.function`.
+    """
 
     _active: ClassVar[list[CallMonitor]] = []
+    _watched: ClassVar[tuple[str, ...]] = ()  # the prefixes of every monitor so far
 
     def __init__(self, prefixes: tuple[str, ...]) -> None:
         self.violation: str | None = None
         self._prefixes = tuple(f"{prefix}." for prefix in prefixes)
-        self._harmless = _harmless_modules(prefixes)
 
     def __enter__(self) -> CallMonitor:
         if self._prefixes:
-            _watch_settrace()
-            self._previous = sys.gettrace(), threading.gettrace()
-            threading.settrace(self._on_call)
-            sys.settrace(self._on_call)
+            if new := set(self._prefixes).difference(self._watched):
+                CallMonitor._watched += tuple(new)
+                monitoring.restart_events()
+            _listen()
             self._active.append(self)
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._prefixes:
             self._active.remove(self)
-            sys.settrace(self._previous[0])
-            threading.settrace(self._previous[1])
+            if not _listen():
+                self.violation = self.violation or "sys.monitoring"
 
-    def _on_call(self, frame: FrameType, _event: str, _arg: Any) -> None:
-        # This runs at every call. Reading `f_code` is slow, as it goes through the audit hook.
-        if (module := frame.f_globals.get("__name__")) in self._harmless:
-            return
-        if f"{module}.{frame.f_code.co_qualname}.".startswith(self._prefixes):
-            if self.violation is None and not _importing(frame):
-                self.violation = f"{module}.{frame.f_code.co_qualname}"
-        elif not any(prefix.startswith(f"{module}.") for prefix in self._prefixes):
-            self._harmless.add(module)
+
+def _listen() -> bool:
+    """Has Python report calls to `_on_call`, and returns whether it already did.
+
+    This is left on between blocks, since each switch makes Python instrument its code again.
+    """
+    if monitoring.get_tool(TOOL) is None:
+        monitoring.use_tool_id(TOOL, __name__)
+        atexit.register(monitoring.clear_tool_id, TOOL)  # before this module is torn down
+    earlier = [monitoring.register_callback(TOOL, event, _on_call) for event in EVENTS]
+    was_on = monitoring.get_events(TOOL) == sum(EVENTS) and set(earlier) == {_on_call}
+    monitoring.set_events(TOOL, sum(EVENTS))
+    return was_on
+
+
+def _on_call(code: CodeType, _offset: int) -> object:
+    """Notes a forbidden call. Any other function is reported once, and then runs at full speed."""
+    frame = sys._getframe(1)
+    name = f"{frame.f_globals.get('__name__')}.{code.co_qualname}"
+    if not f"{name}.".startswith(CallMonitor._watched):
+        return monitoring.DISABLE
+    for monitor in CallMonitor._active[-1:]:
+        if f"{name}.".startswith(monitor._prefixes) and not (
+            monitor.violation or _importing(frame)
+        ):
+            monitor.violation = name
+    return None
 
 
 def compiled_wrappers(
@@ -86,25 +110,8 @@ def _report_call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> 
     return function(*args, **kwargs)
 
 
-@cache
-def _harmless_modules(_prefixes: tuple[str, ...]) -> set[str | None]:
-    """The shared set of modules met so far in which nothing is forbidden."""
-    return set()
-
-
 def _importing(frame: FrameType | None) -> bool:
     """Whether a frame runs as part of an import, which is no use of the module."""
     while frame and frame.f_code.co_name != "_find_and_load":
         frame = frame.f_back
     return frame is not None
-
-
-@cache
-def _watch_settrace() -> None:
-    main = threading.get_ident()
-
-    def on_event(event: str, _args: tuple[Any, ...]) -> None:
-        if event == "sys.settrace" and CallMonitor._active and threading.get_ident() == main:
-            CallMonitor._active[-1].violation = CallMonitor._active[-1].violation or "sys.settrace"
-
-    sys.addaudithook(on_event)
