@@ -1,6 +1,7 @@
 """What a marker must know of an answer that its cell doesn't show."""
 
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
@@ -18,7 +19,8 @@ def notes_on(answer: Answer, basis: Basis, earlier: list[EarlierMark], submitted
         for text in answer.elsewhere[:MOST_SHOWN]
     ]
     notes += [_document(path, submitted) for path in answer.documents[:MOST_SHOWN]]
-    notes += [_earlier(entry, basis) for entry in earlier[-MOST_SHOWN:] if entry.basis != basis]
+    others = (entry for entry in earlier[-MOST_SHOWN:] if entry.basis != basis)
+    notes += [_earlier(list(run), basis) for _, run in groupby(others, lambda e: e.basis.digest)]
     return "".join(notes)
 
 
@@ -39,17 +41,25 @@ def _document(path: Path, submitted: Path) -> str:
     return f"<p>Also handed in, in the student's submitted folder: {shown}</p>{text}"
 
 
-def _earlier(entry: EarlierMark, now: Basis) -> str:
-    old, is_same = entry.basis, entry.basis.digest == now.digest
-    if entry.is_comment:
-        given = "" if is_same or not entry.comment else f"the comment “{escape(entry.comment)}”"
-    else:
-        given = "" if entry.score is None else f"{entry.score:g}"
-        given += f" out of {old.points:g}" if given and old.points is not None else ""
-        given += f" with {entry.extra_credit:g} of extra credit" if entry.extra_credit else ""
+def _earlier(entries: list[EarlierMark], now: Basis) -> str:
+    """What one earlier state of the answer was given, and its text if that has changed."""
+    old = entries[0].basis
+    is_same = old.digest == now.digest
+    given = " and ".join(
+        filter(None, (_given(e) for e in entries if not is_same or not e.is_comment))
+    )
     if not given:
         return ""
     if is_same:
         return f"<p>Before its test or points changed, this answer was given {given}.</p>"
     answer = f"<details><summary><u>Show that answer</u></summary>{_text(old.text)}</details>"
     return f"<p>An earlier answer was given {given}.</p>{answer if old.text else ''}"
+
+
+def _given(entry: EarlierMark) -> str:
+    """A mark or a comment in words, or nothing for one that was withdrawn."""
+    if entry.is_comment:
+        return f"the comment “{escape(entry.comment)}”" if entry.comment else ""
+    given = "" if entry.score is None else f"{entry.score:g}"
+    given += f" out of {entry.basis.points:g}" if given and entry.basis.points is not None else ""
+    return given + (f" with {entry.extra_credit:g} of extra credit" if entry.extra_credit else "")

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from autograder.gradebook.database import open_gradebook
-from tests.term.helpers import QUIZ, collect, exported, run, scripted_answers
+from tests.term.helpers import QUIZ, collect, exported, mark, resubmit, run, scripted_answers, total
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")]
@@ -111,6 +111,25 @@ def test_autograde_mark_and_export_with_no_script_running(graded, formgrader, ta
         assert not script_ran(tab)
     expect(tab.get_by_text("Sample.", exact=True)).to_be_visible()
     assert len([url for url in requests if not url.startswith("data:")]) == 3
+
+
+def test_a_marker_sees_what_changed_and_confirms_the_earlier_mark(graded, formgrader, tab):
+    mark(graded, "sample-02", 2.5, "Sample comment.")
+    resubmit(graded, "sample-02", {"my answers.pdf": b"%PDF-1.7"}, essay="A new sample essay.")
+    assert total(graded, "sample-02") == ("awaiting-marks", "")
+    with open_gradebook(graded) as gradebook:
+        record = gradebook.find_submission_notebook(QUIZ, QUIZ, "sample-02").id
+    tab.goto(f"{formgrader}/submissions/{record}/")
+
+    expect(tab.get_by_text("given 2.5 out of 3 and the comment “Sample comment.”")).to_be_visible()
+    tab.get_by_text("Show that answer").click()
+    expect(tab.get_by_text("A sample essay.", exact=True)).to_be_visible()
+    document = tab.get_by_text("my answers.pdf").evaluate("link => link.href")
+    assert tab.request.get(document).body() == b"%PDF-1.7"
+
+    with tab.expect_response("**/api/grade/*"):
+        tab.get_by_role("button", name="Resolve").click()
+    assert total(graded, "sample-02") == ("final", "9.5")
 
 
 def test_the_same_script_does_run_when_it_is_not_disarmed(graded, formgrader, tab):
