@@ -137,6 +137,10 @@ class Course:
         students = (self.root / self.directory.submitted_directory).glob("*")
         return sorted(s.name for s in students if self.submitted(s.name, assignment).is_dir())
 
+    @property
+    def all_submitters(self) -> set[str]:
+        return {student for name in self.assignments for student in self.submitters(name)}
+
     def _path(self, step: str, student: str, assignment: str) -> Path:
         return Path(self.directory.format_path(step, student, assignment))
 

@@ -1,14 +1,9 @@
-"""Due dates and extensions. nbgrader stores times in UTC; people give and read them locally."""
+"""Due dates and extensions."""
 
-import re
-from datetime import UTC, datetime, timedelta, tzinfo
-from typing import TYPE_CHECKING
-from zoneinfo import ZoneInfo
+from datetime import datetime, timedelta
 
-from dateutil import tz
+from nbgrader.api import Gradebook
 
-from autograder.course import Course
-from autograder.course.settings import CourseSettings
 from autograder.errors import CourseError
 from autograder.gradebook.assignments import (
     find_or_add_assignment,
@@ -16,52 +11,7 @@ from autograder.gradebook.assignments import (
     released_assignment,
 )
 from autograder.gradebook.database import transaction
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
-
-
-def course_zone(course: Course, name: str | None = None) -> tzinfo:
-    """The zone named, or else the course's, or else this machine's."""
-    name = name or CourseSettings(course.config).timezone
-    if not name:
-        return tz.tzlocal()
-    try:
-        return ZoneInfo(name)
-    except KeyError, ValueError, OSError:
-        raise CourseError(
-            f"{name!r} is not a time zone. Use a name like Europe/London or America/Chicago."
-        ) from None
-
-
-def to_utc(moment: datetime, zone: tzinfo) -> datetime:
-    return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
-
-
-def local_time(utc: datetime, zone: tzinfo) -> str:
-    moment = utc.replace(tzinfo=UTC).astimezone(zone)
-    return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M %Z}"
-
-
-def parse_deadline(text: str, zone: tzinfo) -> datetime:
-    """An ISO date and time, as UTC. A date alone means the end of that day."""
-    text = text.strip()
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        raise CourseError(
-            f'Cannot read {text!r} as a time. Write it like "2027-03-01 17:00", year first, '
-            "and give a zone with --timezone."
-        ) from None
-    if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text):
-        moment = moment.replace(hour=23, minute=59, second=59)
-    local = moment.replace(tzinfo=zone)
-    if not moment.tzinfo and (not tz.datetime_exists(local) or tz.datetime_ambiguous(local)):
-        raise CourseError(
-            f"The clocks change at {text}, so that time is skipped or happens twice. "
-            f'Choose another, or add the offset from UTC, like "{moment:%Y-%m-%d %H:%M}+01:00".'
-        )
-    return to_utc(moment, zone)
+from autograder.gradebook.participants import Participants
 
 
 def set_due_date(gradebook: Gradebook, name: str, due: datetime | None) -> None:
@@ -73,6 +23,18 @@ def set_due_date(gradebook: Gradebook, name: str, due: datetime | None) -> None:
                 until = submission.duedate
                 submission.extension = until - due if due and until > due else None
         assignment.duedate = due
+        grant_lms_extensions(gradebook, Participants(gradebook, name))
+
+
+def grant_lms_extensions(gradebook: Gradebook, participants: Participants) -> None:
+    """Enters the extensions that an LMS gave, once there is a due date. It shortens none."""
+    if rows := [row for row in participants.rows.values() if row.extended_until]:
+        assignment = find_or_add_assignment(gradebook, participants.assignment)
+        for row in rows if assignment.duedate else ():
+            if (extension := row.extended_until - assignment.duedate) > timedelta(0):
+                submission = find_or_add_submission(gradebook.db, assignment, row.student_id)
+                submission.extension = max(extension, submission.extension or extension)
+            row.extended_until = None
 
 
 def due_date(gradebook: Gradebook, name: str) -> datetime:

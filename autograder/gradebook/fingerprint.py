@@ -127,8 +127,9 @@ def _code_and_points(notebook: Path) -> tuple[list[object], list[object]]:
             for cell in cells
             if cell["cell_type"] == "code" and (source := "".join(cell["source"]).strip())
         ]
-        marked = (cell for cell in cells if roles.points(cell) is not None)
-        return code, [(roles.grade_id(c), roles.role(c).name, roles.points(c)) for c in marked]
+        marked = [cell for cell in cells if roles.points(cell) is not None]
+        points = [(roles.grade_id(c), roles.role(c).name, roles.points(c)) for c in marked]
+        return code, [*points, *(roles.grade_id(c) for c in marked if roles.is_bonus(c))]
     except ValueError, LookupError, TypeError, AttributeError:  # grading says what is wrong
         return [digest_of(notebook.parent, [notebook])], []
 

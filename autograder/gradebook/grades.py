@@ -5,7 +5,8 @@ Every command, page and export gets its grades from `class_grades`.
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from autograder.gradebook.assignments import graded_cells, released_assignment
 from autograder.gradebook.fingerprint import CHANGES, Fingerprint, Fingerprints
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.marks import Marks, class_marks
+from autograder.gradebook.participants import Arrangement, arrangements
 from autograder.gradebook.penalties import LatePolicy
 from autograder.gradebook.results import Question, SubmissionResult
 from autograder.gradebook.tables import GradeRecord, select_records
@@ -30,7 +32,7 @@ NEW_WORK = "Handed in or changed since the last grading, or the points have chan
 
 @dataclass(eq=False)
 class StudentGrade:
-    """One student's grade on one assignment."""
+    """One student's grade on one assignment, or one group's."""
 
     student: Student
     policy: LatePolicy
@@ -41,6 +43,26 @@ class StudentGrade:
     fingerprint: Fingerprint | None = None  # of the last grading, whether or not it stands
     changes: list[str] = field(default_factory=list)  # why it doesn't
     remarks: list[str] = field(default_factory=list)  # from collecting
+    arrangement: Arrangement = field(default_factory=Arrangement)
+    group: Student | None = None  # whose work this is, for a member
+
+    @cached_property
+    def members(self) -> list[StudentGrade]:
+        """A group's grade as it stands for each member, with their extension and adjustment."""
+        shared = self.arrangement
+        return [
+            replace(
+                self,
+                student=student,
+                group=self.student,
+                arrangement=Arrangement(
+                    shared.adjustment + own.adjustment,
+                    " ".join(filter(None, (shared.reason, own.reason))),
+                    own.own_due,
+                ),
+            )
+            for student, own in shared.members
+        ]
 
     @cached_property
     def points(self) -> dict[Question, float]:
@@ -76,7 +98,7 @@ class StudentGrade:
         scores: dict[str, float] = defaultdict(float)
         for (notebook, _), mark in self.marks.items():
             scores[notebook] += mark or 0.0
-        return self.policy.penalties(self.submission, scores) if self.submission else {}
+        return self.policy.penalties(self.student.id, self.seconds_late, scores)
 
     @property
     def penalty(self) -> float:
@@ -91,7 +113,29 @@ class StudentGrade:
     @property
     def score(self) -> float | None:
         """The total, or None unless it is final."""
-        return max(0.0, self.earned - self.penalty) if self.status == FINAL else None
+        total = self.earned - self.penalty + self.arrangement.adjustment
+        return max(0.0, total) if self.status == FINAL else None
+
+    @property
+    def possible(self) -> float:
+        """The maximum, which leaves out bonus questions."""
+        return sum(self.points.values()) - (self.result.bonus_points if self.result else 0)
+
+    @property
+    def is_extended(self) -> bool:
+        return bool(self.arrangement.own_due or (self.submission and self.submission.extension))
+
+    @property
+    def due(self) -> datetime | None:
+        """The due date, with any extension."""
+        dates = (self.submission and self.submission.duedate, self.arrangement.own_due)
+        return max(filter(None, dates), default=None)
+
+    @property
+    def seconds_late(self) -> float:
+        if self.timestamp and (due := self.due):
+            return max(0.0, (self.timestamp - due).total_seconds())
+        return 0.0
 
     @property
     def timestamp(self) -> datetime | None:
@@ -127,6 +171,7 @@ def class_grades(
 ) -> list[StudentGrade]:
     """The grade of everyone who is enrolled or handed something in, in order of id.
 
+    A group stands in place of its members; `by_student` gives their own grades.
     A result counts only while the work, tests, points, checks and secret on file are those that
     it was made from, and nbgrader's tables agree with it. This writes nothing.
     """
@@ -140,22 +185,39 @@ def class_grades(
     marks = class_marks(row)
     points = {question: cell.max_score for question, cell in graded_cells(row).items()}
     receipts = Ledger.load(course, assignment).receipts
+    arranged = arrangements(gradebook, row)
+    in_groups = {member.id for each in arranged.values() for member, _ in each.members}
     found = []
-    for name in sorted({*students, *handed_in}):
+    for name in sorted({*students, *handed_in} - in_groups):
+        if arranged[name].is_group and not arranged[name].members:
+            continue
         student, submission = students.get(name) or Student(id=name), submissions.get(name)
         grade = StudentGrade(student, policy, submission, handed_in=name in handed_in)
+        grade.arrangement = arranged[name]
         record = submission and records.get(submission.id)
         if grade.handed_in and submission and record:
             grade.fingerprint, grade.recorded = record.fingerprint, marks[submission.id]
             grade.changes = on_file.of(name).changes_since(record.fingerprint)
             grade.changes = grade.changes or _disagreement(record.result, grade.recorded, points)
             grade.result = None if grade.changes else record.result
-        if grade.handed_in and name in receipts:
-            grade.remarks = receipts[name].remarks
-        elif record and not grade.handed_in:
-            grade.remarks = ["Work was graded, but its folder is no longer among those submitted."]
+        grade.remarks = [*receipts[name].remarks] if name in receipts else []
+        if record and not grade.handed_in:
+            grade.remarks.append(
+                "Work was graded, but its folder is no longer among those submitted."
+            )
+        grade.remarks += [
+            f"{member.id} has work of their own in the submitted folder, which does not count."
+            for member, _ in grade.arrangement.members
+            if member.id in handed_in
+        ]
         found.append(grade)
     return found
+
+
+def by_student(grades: Iterable[StudentGrade]) -> list[StudentGrade]:
+    """The grades with each group's members in its place, in order of id."""
+    everyone = (each for grade in grades for each in grade.members or [grade])
+    return sorted(everyone, key=lambda grade: grade.student.id)
 
 
 def _disagreement(

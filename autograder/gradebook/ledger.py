@@ -20,6 +20,9 @@ class Receipt:
     return_prefix: str = ""
     digests: list[str] = field(default_factory=list)  # of every attempt collected so far
     remarks: list[str] = field(default_factory=list)
+    return_suffix: str = ".ipynb"
+    written_time: str = ""  # as the download gave it
+    time: str = ""  # and as that was read, in UTC
 
 
 @dataclass
@@ -36,6 +39,10 @@ class Ledger:
         stored = json.loads((folder / LEDGER_FILE).read_text())
         receipts = {student: Receipt(**receipt) for student, receipt in stored["receipts"].items()}
         return cls(folder, receipts, stored["unplaced"])
+
+    @property
+    def assignment(self) -> str:
+        return self.folder.name
 
     def save(self) -> None:
         receipts = {student: asdict(receipt) for student, receipt in self.receipts.items()}

@@ -59,13 +59,13 @@ OLD_LIMITS = {
 LONGEST_TIMEOUT = 1800  # the whole numbers of seconds up to this are tried as `--timeout`
 
 
-def back_up(course: Course) -> None:
+def back_up(course: Course, doing: str) -> None:
     """Copies an SQLite gradebook into backups/. Another database is its owner's to back up."""
     url = make_url(course.directory.db_url)
     if url.get_backend_name() == "sqlite":
         copy = course.backups() / f"gradebook-{datetime.now(UTC):%Y-%m-%dT%H-%M-%S.%f}.db"
         _copy_database(Path(url.database or ""), copy)
-        click.echo(f"Upgrading the gradebook. A copy of it as it was is in {copy}.", err=True)
+        click.echo(f"{doing}. A copy of the gradebook as it was is in {copy}.", err=True)
 
 
 def fetch_stranded_gradebook(course: Course) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from nbgrader.api import SubmittedAssignment
 from nbgrader.preprocessors import AssignLatePenalties
 
 from autograder.course import Course
@@ -14,14 +13,12 @@ class LatePolicy:
         step.init_plugin()
         self._plugin = step.plugin_inst
 
-    def penalties(
-        self, submission: SubmittedAssignment, scores: Mapping[str, float]
-    ) -> dict[str, float]:
+    def penalties(self, student: str, late: float, scores: Mapping[str, float]) -> dict[str, float]:
         """The penalty on each notebook's score, which as in nbgrader is at most that score."""
-        if not (late := submission.total_seconds_late):
+        if not late:
             return {}
         found = {}
         for notebook, score in scores.items():
-            if penalty := self._plugin.late_submission_penalty(submission.student_id, score, late):
+            if penalty := self._plugin.late_submission_penalty(student, score, late):
                 found[notebook] = min(max(penalty, 0), score)
         return found

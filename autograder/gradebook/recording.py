@@ -17,6 +17,7 @@ from autograder.gradebook.grades import StudentGrade
 from autograder.gradebook.hand_marks import MarkHistory, bases_of, is_marked_by_hand
 from autograder.gradebook.marks import marks_of
 from autograder.gradebook.moves import Total
+from autograder.gradebook.participants import arrangements
 from autograder.gradebook.penalties import LatePolicy
 from autograder.gradebook.results import NO_RESPONSE, Question, SubmissionResult
 from autograder.gradebook.tables import Bases, Basis, EarlierMark, GradeRecord, select_records
@@ -63,6 +64,7 @@ class Recorder:
                 )
             assignments.set_points(session, row, notebooks)
             self._name, self._assignment = assignment, row
+            self._arranged = arrangements(gradebook, row)
             self._questions = {
                 cell.id: (notebook.name, cell.name)
                 for notebook in row.notebooks
@@ -105,9 +107,11 @@ class Recorder:
         return moved
 
     def _grade(self, submission: SubmittedAssignment, result: SubmissionResult) -> StudentGrade:
-        return StudentGrade(
+        grade = StudentGrade(
             submission.student, self._policy, submission, result, marks_of(submission)
         )
+        grade.arrangement = self._arranged[submission.student_id]
+        return grade
 
     def _write_rows(
         self,

@@ -22,6 +22,7 @@ class CellResult:
     mistake: str | None = None
     section: str | None = None  # a page and anchor, relative to the root of the built book
     is_written: bool = False  # marked by a person
+    is_bonus: bool = False  # its points are outside the maximum
 
 
 @dataclass
@@ -50,6 +51,10 @@ class SubmissionResult:
     def automatic(self) -> float:
         """The marks that the tests gave."""
         return math.fsum(test.score or 0 for test in self.tests.values())
+
+    @property
+    def bonus_points(self) -> float:
+        return math.fsum(cell.max_score for cell in self.cells if cell.is_bonus)
 
     @property
     def tests(self) -> dict[str, CellResult]:

@@ -6,6 +6,7 @@ They have no foreign keys into nbgrader's, so that its commands can still remove
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from nbgrader.api import Assignment, SubmittedAssignment
@@ -92,6 +93,46 @@ class EarlierMark(Base):
     score: Mapped[float | None] = mapped_column(Double)
     extra_credit: Mapped[float | None] = mapped_column(Double)
     comment: Mapped[str | None] = mapped_column(Text)
+
+
+class Group(Base):
+    """Marks one of nbgrader's students as a group, which is graded in its members' place."""
+
+    __tablename__ = "course_group"
+
+    id: Mapped[str] = mapped_column(String(128), primary_key=True)
+    name: Mapped[str] = mapped_column(Text)
+
+
+class Alias(Base):
+    """Another identity of a student's: a merged duplicate, or an id unfit to name a folder."""
+
+    __tablename__ = "course_alias"
+
+    number: Mapped[int] = mapped_column(primary_key=True)
+    student_id: Mapped[str] = mapped_column(String(128))
+    id: Mapped[str] = mapped_column(Text)
+    first_name: Mapped[str | None] = mapped_column(Text)
+    last_name: Mapped[str | None] = mapped_column(Text)
+    email: Mapped[str | None] = mapped_column(Text)
+    lms_user_id: Mapped[str | None] = mapped_column(Text)
+
+
+class Participant(Base):
+    """What holds for one student on one assignment, whether or not they hand in."""
+
+    __tablename__ = "course_participant"
+
+    assignment: Mapped[str] = mapped_column(String(128), primary_key=True)
+    student_id: Mapped[str] = mapped_column(String(128), primary_key=True)
+    number: Mapped[str | None] = mapped_column(String(32))  # Moodle's
+    group_id: Mapped[str | None] = mapped_column(String(128))
+    adjustment: Mapped[float | None] = mapped_column(Double)
+    reason: Mapped[str | None] = mapped_column(Text)
+    extended_until: Mapped[datetime | None]  # by the LMS; kept here until there is a due date
+    # The total last exported to an LMS, and the grade that the LMS held then.
+    exported: Mapped[float | None] = mapped_column(Double)
+    replaced: Mapped[str | None] = mapped_column(Text)
 
 
 def select_records(assignment: str, *columns: Any) -> Any:

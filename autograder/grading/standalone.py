@@ -48,6 +48,7 @@ def _report(file: str, assignment: str | None, result: SubmissionResult) -> Repo
     """One file's entry in `course check --json`. Its scores are the automatic marks alone."""
     cells = {name: cell for book in result.notebooks.values() for name, cell in book.items()}
     tests = result.tests
+    possible = math.fsum(cell.max_score for cell in tests.values() if not cell.is_bonus)
     is_graded = result.status is Status.GRADED
     return {
         "file": file,
@@ -55,9 +56,9 @@ def _report(file: str, assignment: str | None, result: SubmissionResult) -> Repo
         "status": result.status.value,
         "message": " ".join((result.message, *result.notes, *result.attention)).strip(),
         "score": round(result.automatic, 9) if is_graded else None,
-        "max_score": math.fsum(cell.max_score for cell in tests.values()) if is_graded else None,
+        "max_score": possible if is_graded else None,
         "cells": {
-            name: {key: value for key, value in asdict(cell).items() if key != "is_written"}
+            name: {key: value for key, value in asdict(cell).items() if not key.startswith("is_")}
             for name, cell in tests.items()
         },
         "written": {name: cell.max_score for name, cell in cells.items() if cell.is_written},

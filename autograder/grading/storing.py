@@ -3,15 +3,15 @@
 from datetime import datetime
 from pathlib import Path
 
-from nbgrader.utils import parse_utc
-
 from autograder.course import Course
+from autograder.course.times import UnclearTime, course_zone, parse_timestamp
 from autograder.files import remove_folder, whole_folder
 from autograder.gradebook.fingerprint import Fingerprint
 from autograder.gradebook.recording import NewResult, Recorded, Recorder
 from autograder.gradebook.results import SubmissionResult
 from autograder.grading.jobs import Graded
 from autograder.notebooks.master import Master
+from autograder.notebooks.status import Status
 from autograder.reports import graded_folder
 from autograder.reports.feedback import remove_feedback, write_feedback
 from autograder.reports.marker_notes import notes_on
@@ -35,10 +35,14 @@ def store(
     source = masters[0].path.parent
     submitted = course.submitted(student, source.name)
     folder = course.autograded(student, source.name)
+    try:
+        timestamp = _timestamp(course, submitted)
+    except UnclearTime as error:
+        timestamp, cause = None, f"Its timestamp.txt needs correcting. {error.message}"
+        graded = Graded(SubmissionResult(Status.UNREADABLE, cause))
     masters = [master for master in masters if master.name in graded.notebooks]
     for master in masters:
         sanitise_notebook(graded.notebooks[master.name], master.released_texts)
-    timestamp = _timestamp(submitted, graded.result)
     new = NewResult(student, graded.result, fingerprint, graded.answers, timestamp)
     with whole_folder(folder) as draft:
         graded_folder.copy_served_files((submitted, source), draft)
@@ -50,7 +54,7 @@ def store(
                 add_rubrics(graded.notebooks[master.name], master.notebook, notes)
             graded_folder.write_notebooks(draft, graded.notebooks)
             graded_folder.write_result(draft, graded.result, fingerprint, recorded.bases)
-            remove_feedback(course.feedback(student, source.name))
+            remove_feedback(course, source.name, recorded.grade)
             remove_folder(folder)
     write_feedback(course, source.name, recorded.grade, graded.notebooks)
 
@@ -65,12 +69,7 @@ def _notes(notebook: str, graded: Graded, recorded: Recorded, submitted: Path) -
     }
 
 
-def _timestamp(submitted: Path, result: SubmissionResult) -> datetime | None:
-    """When the work was handed in. If that can't be read, says so in `result`."""
-    try:
-        return parse_utc((submitted / "timestamp.txt").read_text().strip())
-    except FileNotFoundError:
-        return None
-    except ValueError, OverflowError, OSError:
-        result.attention.append("Its timestamp.txt is not a date, so it counts as on time.")
-        return None
+def _timestamp(course: Course, submitted: Path) -> datetime | None:
+    """When the work was handed in, if its folder says."""
+    path = submitted / "timestamp.txt"
+    return parse_timestamp(path.read_bytes(), course_zone(course)) if path.is_file() else None

@@ -3,6 +3,7 @@
 import json
 import threading
 import traceback
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from autograder.notebooks.master import Master
 from autograder.notebooks.private import PrivateFiles
 from autograder.notebooks.recognise import Recogniser
 from autograder.notebooks.repair import as_notebook, repair
-from autograder.notebooks.roles import Role
+from autograder.notebooks.roles import Role, is_bonus
 from autograder.notebooks.selection import Selection, files_in, is_notebook_name, select_notebooks
 from autograder.notebooks.status import Status
 from autograder.runner.limits import MB
@@ -155,6 +156,8 @@ def _results(master: Master, judged: Judged, answers: dict[str, Answer]) -> dict
         elif cell.points is not None:
             score, message = (0.0, NO_RESPONSE) if answers[name].is_blank else (None, "")
             results[name] = CellResult(score, cell.points, message, is_written=True)
+        if is_bonus(cell.full):
+            results[name] = replace(results[name], is_bonus=True)
     return results
 
 

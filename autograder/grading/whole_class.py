@@ -111,7 +111,7 @@ def _refresh_pages(
     outdated = [
         grade
         for grade in current
-        if grade.has_new_penalty or not has_feedback(course.feedback(grade.student.id, assignment))
+        if grade.has_new_penalty or not has_feedback(course, assignment, grade)
     ]
     for grade in outdated:
         writer.write(grade)

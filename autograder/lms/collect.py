@@ -3,30 +3,31 @@
 import hashlib
 import shutil
 from collections import defaultdict
-from contextlib import suppress
-from datetime import UTC, datetime, tzinfo
+from dataclasses import replace
+from datetime import datetime, tzinfo
 from pathlib import Path
+
+from nbgrader.api import Gradebook
 
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import whole_file
-from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.deadlines import to_utc
+from autograder.gradebook.database import open_gradebook, transaction
+from autograder.gradebook.participants import Participants
+from autograder.gradebook.students import enrolled
 from autograder.lms.archives import open_download
-from autograder.lms.attempts import TIMESTAMP, Attempt, latest_attempt
+from autograder.lms.attempts import Attempt, latest_attempt
 from autograder.lms.downloads.layouts import read_layout
-from autograder.lms.downloads.upload import MOODLE, PLAIN, Download, Upload
+from autograder.lms.downloads.upload import MOODLE, PLAIN, Download, Known, Upload
 from autograder.lms.exchange import run_exchange
-from autograder.lms.matching import enrol_senders
+from autograder.lms.groups import SEVERAL, settle_work
 from autograder.lms.mixup import other_assignment
-from autograder.lms.placing import Collection, parse_time
+from autograder.lms.owners import Owners
+from autograder.lms.placing import Collection
 from autograder.lms.roster import Roster
-
-MOODLE_TIMES = (
-    *("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"),
-    *("%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"),  # not 01/03/2027, which could be either date
-)
-LATE_IN_CANVAS = "Canvas marks it late but gives no time, so any penalty is left to Canvas."
+from autograder.lms.timing import timed
+from autograder.lms.versions import Versions
+from autograder.lms.worksheet import Worksheet
 
 
 def collect_from_exchange(course: Course, assignment: str) -> Collection:
@@ -40,49 +41,110 @@ def collect_from_exchange(course: Course, assignment: str) -> Collection:
 
 
 def collect_download(
-    course: Course, assignment: str, source: Path, roster: Roster | None, zone: tzinfo
+    course: Course,
+    assignment: str,
+    source: Path,
+    roster: Roster | None,
+    zone: tzinfo,
+    groups: bool | None = None,
 ) -> Collection:
-    """Collect from an LMS's zip or from a folder. Doing it twice changes nothing."""
-    own_names = {assignment, *(path.stem for path in course.notebooks(assignment))}
-    download = _read_download(course, assignment, source, own_names)
-    collection = Collection(course, assignment, download.layout)
-    collection.unplaced = download.unplaced
-    by_sender: dict[str, list[Upload]] = defaultdict(list)
-    for upload in download.uploads:
-        by_sender[upload.sender].append(upload)
-    attempts = (latest_attempt(uploads, own_names) for uploads in by_sender.values())
-    if other := other_assignment(course.solutions, assignment, attempts):
-        raise CourseError(
-            f"{source.name} holds work on {other}, not {assignment}, so nothing was collected."
-        )
-    senders = {sender: uploads[0].person for sender, uploads in by_sender.items()}
-    students, strangers = enrol_senders(course, collection.ledger, download.layout, senders, roster)
-    _keep_original(source, collection.ledger.folder)
+    """Collects from an LMS's zip or from a folder. Doing it twice changes nothing.
 
-    rows = {row.person.participant: row.cells for row in roster.rows} if roster else {}
+    `groups` says whether to use the roster's groups; by default, unless they look like tutorials.
+    """
+    with open_gradebook(course) as gradebook:
+        known = _known(course, gradebook, assignment, roster, groups is not False)
+        download = _read_download(course, assignment, source, known)
+        worksheet = Worksheet(roster if download.layout == MOODLE else None, zone)
+        uploads, drafts = _by_sender(download, assignment, worksheet, zone)
+        firsts = {sender: own[0] for sender, own in uploads.items()}
+
+        def attempt_of(sender: str) -> Attempt:
+            return latest_attempt(uploads[sender], known.own_names)
+
+        if other := other_assignment(course.solutions, assignment, map(attempt_of, uploads)):
+            raise CourseError(
+                f"{source.name} holds work on {other}, not {assignment}, so nothing was collected."
+            )
+        collection = Collection(course, assignment, download.layout)
+        with transaction(gradebook):
+            people = Owners(course, gradebook, collection.ledger, roster)
+            if worksheet.by_number:
+                worksheet.require_match(list(firsts.values()), people.numbers_elsewhere())
+            if roster:
+                people.enrol_roster(roster, groups is not False)
+            people.grant_extensions(worksheet)
+            owners = people.of(download.layout, firsts)
+            if groups is None:
+                people.refuse_tutorial_groups(owners, lambda s: tuple(attempt_of(s).digests))
+            collection.groups = len(people.participants.members())
+            _keep_original(source, collection.ledger.folder)
+        for group in settle_work(course, gradebook, collection.ledger):
+            collection.remarks[group].append(SEVERAL)
+
+    collection.unplaced, remarks = download.unplaced, people.enrolment.remarks
+    senders, versions = defaultdict(list), Versions(course, assignment)
+    for sender, owner in owners.items():
+        senders[owner].append(sender)
     try:
-        for sender, uploads in by_sender.items():
-            stamps = [u for u in uploads if download.layout == PLAIN and u.name == TIMESTAMP]
-            attempt = latest_attempt([u for u in uploads if u not in stamps] or uploads, own_names)
-            if stamps:
-                _read_timestamp(attempt, stamps[0])
-            elif download.layout == MOODLE:
-                _read_moodle_time(attempt, rows.get(sender, {}).get("lastmodifiedsubmission", ""))
-            attempt.time = attempt.time and to_utc(attempt.time, zone)
-            if any(upload.late and upload.order == attempt.order for upload in uploads):
-                attempt.remarks.append(LATE_IN_CANVAS)
-            if sender in strangers:
-                attempt.remarks.append("Matches no one in the class list, so was added as new.")
-            collection.place(students[sender], attempt)
+        for owner, own in senders.items():
+            attempt = _latest([attempt_of(s) for s in [s for s in own if s not in drafts] or own])
+            versions.drop_earlier(attempt)
+            attempt.remarks += remarks.pop(owner, [])
+            (collection.withdraw if attempt.sender in drafts else collection.place)(owner, attempt)
     finally:
         collection.save()
+    for student, left in remarks.items():
+        collection.remarks[student] += left
     return collection
 
 
-def _read_download(course: Course, assignment: str, source: Path, own_names: set[str]) -> Download:
-    entries = open_download(source)
-    with open_gradebook(course) as gradebook:
-        download = read_layout(entries, own_names, {student.id for student in gradebook.students})
+def _known(
+    course: Course, gradebook: Gradebook, assignment: str, roster: Roster | None, use_groups: bool
+) -> Known:
+    own_names = {assignment, *(path.stem for path in course.notebooks(assignment))}
+    listed = roster.people if roster else []
+    last_names = {s.lms_user_id: s.last_name or "" for s in enrolled(gradebook) if s.lms_user_id}
+    last_names |= {person.lms_id: person.last_name for person in listed if person.lms_id}
+    participants = Participants(gradebook, assignment)
+    names = [participants.groups[group] for group in participants.members()]
+    names += [person.group for person in listed if person.group and use_groups]
+    groups = {name.casefold(): name for name in names}.values()
+    return Known(
+        own_names, {student.id for student in gradebook.students}, last_names, list(groups)
+    )
+
+
+def _by_sender(
+    download: Download, assignment: str, worksheet: Worksheet, zone: tzinfo
+) -> tuple[dict[str, list[Upload]], set[str]]:
+    """Each sender's uploads with their times, and the senders whose work is only a draft."""
+    uploads, drafts = defaultdict(list), set()
+    for upload in download.uploads:
+        uploads[upload.sender].append(upload)
+    for sender, own in uploads.items():
+        if download.layout == MOODLE and (row := worksheet.submission_of(own[0])):
+            uploads[sender] = [
+                replace(u, time=row.time, written_time=row.written_time) for u in own
+            ]
+            drafts |= {sender} if row.is_draft else set()
+        else:
+            uploads[sender] = timed(own, download.layout, assignment, zone)
+    return uploads, drafts
+
+
+def _latest(attempts: list[Attempt]) -> Attempt:
+    """The attempt that counts, of those that a group's members each handed in."""
+    latest = max(
+        attempts, key=lambda a: (a.has_notebook, a.time or datetime.min, a.order, a.sender)
+    )
+    if len(attempts) > 1 and len({tuple(attempt.digests) for attempt in attempts}) > 1:
+        latest.remarks.append(f"{SEVERAL} It came from {latest.sender}.")
+    return latest
+
+
+def _read_download(course: Course, assignment: str, source: Path, known: Known) -> Download:
+    download = read_layout(open_download(source), known)
     if download.layout == PLAIN:
         _drop_other_assignments(download, assignment, set(course.assignments) - {assignment})
     if not download.uploads:
@@ -90,8 +152,8 @@ def _read_download(course: Course, assignment: str, source: Path, own_names: set
             f"\n  {path}: {why}" for path, why in list(download.unplaced.items())[:5]
         )
         raise CourseError(
-            f"Found no one's work in {source.name}. Give the zip as Canvas, Moodle, Blackboard or "
-            f"Brightspace makes it, or a folder with a folder for each student.{examples}"
+            f"Found no one's work in {source.name}. Give the zip as your LMS or Gradescope makes "
+            f"it, or a folder with a folder for each student.{examples}"
         )
     return download
 
@@ -118,19 +180,3 @@ def _keep_original(source: Path, folder: Path) -> None:
         if not kept.exists() or kept.stat().st_size != source.stat().st_size:
             with whole_file(kept) as draft:
                 shutil.copyfile(source, draft)
-
-
-def _read_timestamp(attempt: Attempt, stamp: Upload) -> None:
-    if time := parse_time(attempt.read(stamp.entry, stamp.entry.path) or b""):
-        attempt.time = time.replace(tzinfo=UTC)
-    else:
-        attempt.leave_out(stamp.entry.path, "it does not hold a time")
-
-
-def _read_moodle_time(attempt: Attempt, text: str) -> None:
-    for pattern in MOODLE_TIMES:
-        with suppress(ValueError):
-            attempt.time = datetime.strptime(" ".join(text.split()), pattern)
-            return
-    if text.strip("-"):
-        attempt.remarks.append(f"Cannot read the worksheet's time {text!r}, so no penalty applies.")

@@ -13,6 +13,8 @@ from nbgrader.exchange.default import ExchangeCollect
 from autograder.course import Course
 from autograder.course.lock import course_lock
 from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.participants import Participants
+from autograder.gradebook.students import aliases
 from autograder.lms.archives import MAX_FILE, MB, open_folder
 from autograder.lms.attempts import EXCHANGE_SECRET, TIMESTAMP, Attempt
 from autograder.lms.exchange_errors import failing_in_one_message
@@ -54,14 +56,18 @@ class SafeCollect(ExchangeCollect):
 
     def _collect(self, course: Course, assignment: str) -> None:
         self.collection = Collection(course, assignment, EXCHANGE)
+        with open_gradebook(course) as gradebook:
+            merged = {alias.id: alias.student_id for alias in aliases(gradebook)}
+            participants = Participants(gradebook, assignment)
         for record in sorted(self.src_records, key=lambda record: record["username"]):
             student, folder = record["username"], Path(self.inbound_path, record["filename"])
+            owner = participants.owner(merged.get(student, student))
             if not USERNAME.fullmatch(student) or folder.is_symlink() or not folder.is_dir():
                 self.collection.unplaced[folder.name] = "`nbgrader submit` did not make it"
-            elif self.update or not course.submitted(student, assignment).exists():
+            elif self.update or not course.submitted(owner, assignment).exists():
                 try:
                     attempt = self._attempt(student, folder, record["timestamp"])
-                    self.collection.place(student, attempt)
+                    self.collection.place(owner, attempt)
                 except (OSError, RecursionError) as error:
                     self.collection.unplaced[folder.name] = f"it cannot be copied ({error})"
         self.collection.save()
@@ -70,7 +76,7 @@ class SafeCollect(ExchangeCollect):
             self.log.info("%s: %s", name, " ".join(remarks))
 
     def _attempt(self, student: str, folder: Path, time: datetime) -> Attempt:
-        attempt, room = Attempt(student, time), MAX_FILE
+        attempt, room = Attempt(student, time, str(time)), MAX_FILE
         with suppress(KeyError):  # the owner has no account here
             if self.check_owner and folder.owner() != student:
                 attempt.remarks.append(f"It was handed in from {folder.owner()}'s account.")

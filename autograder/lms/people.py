@@ -1,17 +1,10 @@
-"""Decide which student in the gradebook a roster row or an LMS download means."""
+"""A person as a roster or a download names them, and the forms in which names are compared."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
-from typing import TYPE_CHECKING
 
-from autograder.errors import CourseError
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook, Student
+from autograder.files import text_digest
 
 
 @dataclass(frozen=True)
@@ -22,6 +15,7 @@ class Person:
     first_name: str = ""
     last_name: str = ""
     email: str = ""
+    group: str = ""
 
     @property
     def name(self) -> str:
@@ -39,126 +33,35 @@ def split_name(name: str) -> dict[str, str]:
     return {"first_name": first.strip(), "last_name": last.strip() + ending}
 
 
-def identify(
-    people: Sequence[Person], students: Iterable[Student], participants: dict[str, str]
-) -> list[str | None]:
-    """Each person's student id, or None. No student is given to two people.
-
-    Numbers and addresses come first. A name counts only if it is unique on both sides, and
-    nothing else that is known of the two says that they differ.
-    """
-    known = {student.id: student for student in students}
-    index: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for student in known.values():
-        name = _name_key(f"{student.first_name or ''} {student.last_name or ''}")
-        index["lms", id_key(student.lms_user_id or "")].append(student.id)
-        index["exact", student.id].append(student.id)
-        index["id", id_key(student.id)].append(student.id)
-        index["email", id_key(student.email or "")].append(student.id)
-        index["name", name].append(student.id)
-    for participant, student_id in participants.items():
-        index["participant", participant].append(student_id)
-    numbered = set(participants.values())
-
-    found: list[str | None] = [None] * len(people)
-    taken: set[str] = set()
-    for kind in ("participant", "lms", "email", "exact", "id", "name"):
-        waiting = {i: _keys(p, kind) for i, p in enumerate(people) if found[i] is None}
-        claims = Counter(key for keys in waiting.values() for key in set(keys))
-        for i, keys in waiting.items():
-            for key in keys:
-                owners = [s for s in index.get((kind, key), []) if s in known and s not in taken]
-                unique = key and claims[key] == len(owners) == 1
-                if unique and not _differ(people[i], known[owners[0]], kind, numbered):
-                    found[i] = owners[0]
-                    taken.add(owners[0])
-                    break
-    return found
-
-
-def enrol(
-    gradebook: Gradebook, people: Sequence[Person], found: Sequence[str | None], *, rename: bool
-) -> list[str]:
-    """Add those not found, and fill in what is new of the rest. Returns everyone's id.
-
-    A roster may `rename` a student; a file name, which mangles names, may not.
-    """
-    from nbgrader.api import Student
-
-    students = {student.id: student for student in gradebook.students}
-    used = {name.casefold() for name in students}  # folder names may ignore case
-    ids = []
-    for person, student_id in zip(people, found, strict=True):
-        if student_id is None:
-            student_id = new_id(person, used)
-            students[student_id] = Student(id=student_id)
-            gradebook.db.add(students[student_id])
-        student = students[student_id]
-        if person.name and (rename or not (student.first_name or student.last_name)):
-            student.first_name = _without_tags(person.first_name)
-            student.last_name = _without_tags(person.last_name)
-        student.email = _without_tags(person.email) or student.email
-        student.lms_user_id = person.lms_id or student.lms_user_id
-        ids.append(student_id)
-    gradebook.db.commit()
-    return ids
-
-
-def find_student(gradebook: Gradebook, typed: str, submitters: Collection[str]) -> str:
-    """The id of the student whose id, address or name an instructor typed."""
-    if typed in submitters:  # work from the exchange enrols no one until it is graded
-        return typed
-    if found := identify([Person((typed,), last_name=typed)], gradebook.students, {})[0]:
-        return found
-    close = get_close_matches(typed, [student.id for student in gradebook.students])
-    raise CourseError(
-        f"{typed!r} is not exactly one student's id, address or name. "
-        + (f"Did you mean {' or '.join(close)}? " if close else "")
-        + "`course roster` lists the class, and `course roster FILE` adds to it."
-    )
-
-
 def id_key(identifier: str) -> str:
     """An id in the form to compare: spreadsheets drop leading zeros, and LMSs change case."""
     return (identifier.lstrip("0") or "0") if identifier.isdigit() else identifier.casefold()
 
 
-def _differ(person: Person, student: Student, matched_by: str, numbered: set[str]) -> bool:
-    """Whether two who match are known to be different people. `numbered` have a Moodle number."""
-    pairs = [(person.lms_id, student.lms_user_id)]
-    if matched_by == "name":
-        if person.participant and student.id in numbered:
-            return True
-        pairs.append((person.email, student.email))
-        has_username = person.ids and " " not in person.ids[0] and not person.participant
-        id_was_made_up = _name_key(student.id) == _name_key(person.name)
-        if has_username and not id_was_made_up and student.id != student.lms_user_id:
-            return True
-    return any(ours and theirs and id_key(ours) != id_key(theirs) for ours, theirs in pairs)
+def heading_key(heading: str) -> str:
+    """The letters and digits, in lower case."""
+    return re.sub(r"[\W_]+", "", heading).casefold()
 
 
-def _keys(person: Person, kind: str) -> list[str]:
-    ids = [*person.ids, person.lms_id, person.email, person.email.partition("@")[0]]
-    return {
-        "participant": [person.participant],
-        "lms": [id_key(key) for key in ([person.lms_id] if person.lms_id else person.ids)],
-        "email": [id_key(key) for key in (person.email, *person.ids)],
-        "exact": ids,
-        "id": [id_key(folder_name(key)) for key in ids],
-        "name": [_name_key(person.name)],
-    }[kind]
+def name_key(name: str) -> str:
+    """A name without its case and punctuation. Accents and the order of words tell people apart."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", name).casefold()))
 
 
-def _name_key(name: str) -> str:
-    """The same for 'García, José' and 'Jose Garcia', and for O'Neil and ONeil."""
-    plain = re.sub("['’]", "", _unaccented(name))
-    return " ".join(sorted(re.findall(r"[^\W_]+", plain.casefold())))
+def loose_key(name: str) -> str:
+    """The same for 'García José' and 'Jose Garcia': enough for a hint, and never for a match."""
+    return " ".join(sorted(name_key(_unaccented(name)).split()))
 
 
 def folder_name(text: str) -> str:
-    """The text without anything special to a path, a glob, a page or nbgrader's exchange."""
-    plain = re.sub("['’]", "", _unaccented(text))
-    return re.sub(r"[^\w.@-]+", "-", plain)[:60].strip("-.@")
+    """The text without anything special to a path, a glob or a page."""
+    return re.sub(r"[^\w.@+-]+", "-", re.sub("['’]", "", text))[:60].strip("-.@").lstrip("+-.@")
+
+
+def _as_id(text: str) -> str:
+    """An id that can name a folder. If it lost more than spaces, a digest keeps it distinct."""
+    name = folder_name(text)
+    return f"{name}-{text_digest(text)[:4]}" if name and name != "-".join(text.split()) else name
 
 
 def _unaccented(text: str) -> str:
@@ -168,8 +71,10 @@ def _unaccented(text: str) -> str:
 
 def new_id(person: Person, used: set[str]) -> str:
     """An id that is not yet in `used`, to which it is added."""
-    choices = (*person.ids, person.lms_id, person.email.partition("@")[0], person.name.lower())
-    base = next(filter(None, map(folder_name, choices)), "student")
+    given = (*person.ids, person.lms_id, person.email.partition("@")[0])
+    numbered = person.participant and f"participant {person.participant}"
+    made_up = map(folder_name, (_unaccented(person.name).lower(), numbered))
+    base = next(filter(None, (*map(_as_id, given), *made_up)), "student")
     name, count = base, 1
     while name.casefold() in used:
         count += 1
@@ -178,6 +83,6 @@ def new_id(person: Person, used: set[str]) -> str:
     return name
 
 
-def _without_tags(text: str) -> str:
+def without_tags(text: str) -> str:
     """Replaces angle brackets, because Formgrader writes names into its pages unescaped."""
     return text.replace("<", "‹").replace(">", "›")

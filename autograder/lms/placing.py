@@ -1,18 +1,51 @@
 """Write students' attempts into the submitted folder, setting aside what they replace."""
 
 import hashlib
-from collections import Counter
+import shutil
+from collections import Counter, defaultdict
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.course import Course
+from autograder.course.times import UnclearTime, course_zone, parse_timestamp
 from autograder.files import whole_folder, write_whole
 from autograder.gradebook.ledger import Ledger, Receipt
-from autograder.lms.attempts import EXCHANGE_SECRET, TIMESTAMP, Attempt
+from autograder.lms.attempts import EXCHANGE_SECRET, NO_NOTEBOOK, TIMESTAMP, Attempt
 from autograder.lms.downloads.upload import PLAIN
+from autograder.notebooks.selection import files_in, is_notebook_name
 
 # The exchange returns feedback under the student's own name for the notebook.
 HANDED_IN_AS = ".handed-in-as"
+DRAFT = "Moodle has this as a draft, not submitted for grading, so it was not collected."
+
+
+class Version(NamedTuple):
+    """What tells which of two pieces of one student's work counts."""
+
+    has_notebook: bool
+    time: datetime | None
+    order: int  # 0 if unknown
+
+    @classmethod
+    def of(cls, attempt: Attempt) -> Version:
+        return cls(attempt.has_notebook, attempt.time, attempt.order)
+
+    @classmethod
+    def on_file(cls, course: Course, folder: Path, order: int) -> Version:
+        time = None
+        with suppress(FileNotFoundError, UnclearTime):
+            time = parse_timestamp((folder / TIMESTAMP).read_bytes(), course_zone(course))
+        return cls(any(map(is_notebook_name, files_in(folder))), time, order)
+
+    def beats(self, other: Version) -> bool:
+        """Whether this is known to count before `other`: by having a notebook, or being later."""
+        if self.has_notebook != other.has_notebook:
+            return self.has_notebook
+        if self.time and other.time and self.time != other.time:
+            return self.time > other.time
+        return self.order > other.order > 0
 
 
 class Collection:
@@ -24,46 +57,81 @@ class Collection:
         self.ledger = Ledger.load(course, assignment)
         self.layout = layout
         self.outcomes: Counter[str] = Counter()  # how many were new, replaced, ...
-        self.remarks: dict[str, list[str]] = {}  # by student id
+        self.remarks: dict[str, list[str]] = defaultdict(list)  # by student id
         self.unplaced: dict[str, str] = {}  # a path in the download, and why
-        self.superseded = self.timed = self.untimed = 0
+        self.superseded = self.timed = self.untimed = self.groups = 0
 
     def place(self, student: str, attempt: Attempt) -> None:
-        """Put the attempt, whose time is in UTC, in place unless a later one is there."""
+        """Puts the attempt in place, unless what is there counts before it."""
         folder = self._course.submitted(student, self._assignment)
         files = self._named_as_released(attempt.files)
         receipt = self.ledger.receipts.setdefault(student, Receipt(self.layout, attempt.sender))
-        digest = _digest(attempt)
-        if not folder.is_dir():
-            outcome = "new"
-        elif _held(folder) == files:
-            outcome = "unchanged"
-        elif digest in receipt.digests or self._is_older(attempt, folder, receipt):
-            self.outcomes["kept"] += 1
-            self.remarks[student] = ["What is on file is newer than this, and was kept."]
-            return
-        else:
-            outcome = "replaced"
+        held = Version.on_file(
+            self._course, folder, receipt.order * (receipt.layout == self.layout)
+        )
+        is_same = folder.is_dir() and _held(folder) == files
+        # Collected again in another zone, the same attempt has its time corrected.
+        is_reread = is_same and attempt.written_time == receipt.written_time
+        if folder.is_dir() and not is_reread and held.beats(Version.of(attempt)):
+            return self._keep(student, attempt, held)
+        if folder.is_dir() and not is_same and _digest(attempt) in receipt.digests:
+            return self._keep(student, attempt, held)
+        self.outcomes["unchanged" if is_same else "replaced" if folder.is_dir() else "new"] += 1
         stamp = {TIMESTAMP: f"{attempt.time} UTC".encode()} if attempt.time else {}
-        if outcome != "unchanged":
+        if not is_same:
             _write(folder, files | stamp, self.ledger.replaced(student))
-        elif stamp:
+        elif stamp and not (held.time and receipt.time == str(attempt.time)):  # or it was edited
             write_whole(folder / TIMESTAMP, stamp[TIMESTAMP])
-        if self.layout != PLAIN:  # work that came by email still goes back through the LMS
-            receipt.layout, receipt.sender = self.layout, attempt.sender
-            receipt.order, receipt.return_prefix = attempt.order, attempt.return_prefix
-        receipt.digests = sorted({*receipt.digests, digest})
-        receipt.remarks = attempt.remarks
-        self.outcomes[outcome] += 1
-        self.superseded += attempt.superseded
-        self.timed += attempt.time is not None
+        self._note(receipt, attempt)
         self.untimed += not (folder / TIMESTAMP).exists()
-        if attempt.remarks:
-            self.remarks[student] = attempt.remarks
+        self.remarks[student] += attempt.remarks
+
+    def withdraw(self, student: str, draft: Attempt) -> None:
+        """Leaves a draft out, and sets it aside if it was collected before it was known as one."""
+        folder = self._course.submitted(student, self._assignment)
+        if not (folder / TIMESTAMP).exists() and _held(folder) == self._named_as_released(
+            draft.files
+        ):
+            set_aside(folder, self.ledger.replaced(student))
+        if not folder.exists():
+            self.ledger.receipts[student] = Receipt(self.layout, draft.sender, remarks=[DRAFT])
+        self.outcomes["left as a draft"] += 1
+        self.remarks[student].append(DRAFT)
 
     def save(self) -> None:
         self.ledger.unplaced |= self.unplaced
         self.ledger.save()
+
+    def _keep(self, student: str, attempt: Attempt, held: Version) -> None:
+        self.outcomes["kept"] += 1
+        is_later = Version.of(attempt).beats(held._replace(has_notebook=attempt.has_notebook))
+        if is_later and held.has_notebook and not attempt.has_notebook:
+            receipt = self.ledger.receipts[student]
+            receipt.remarks = list(dict.fromkeys([*receipt.remarks, NO_NOTEBOOK]))
+            self.remarks[student].append(NO_NOTEBOOK)
+        elif held.has_notebook and not attempt.has_notebook:
+            self.remarks[student].append(
+                "What is on file is newer, or has a notebook, and was kept."
+            )
+        else:
+            self.remarks[student].append("What is on file is newer than this, and was kept.")
+
+    def _note(self, receipt: Receipt, attempt: Attempt) -> None:
+        if self.layout != PLAIN:  # work that came by email still goes back through the LMS
+            receipt.layout, receipt.sender, receipt.order = (
+                self.layout,
+                attempt.sender,
+                attempt.order,
+            )
+            receipt.return_prefix, receipt.return_suffix = (
+                attempt.return_prefix,
+                attempt.return_suffix,
+            )
+        receipt.written_time, receipt.time = attempt.written_time, str(attempt.time)
+        receipt.digests = sorted({*receipt.digests, _digest(attempt)})
+        receipt.remarks = attempt.remarks
+        self.superseded += attempt.superseded
+        self.timed += attempt.time is not None
 
     def _named_as_released(self, files: dict[str, bytes]) -> dict[str, bytes]:
         """Gives a lone notebook its released name, by which nbgrader's own commands look for it."""
@@ -78,30 +146,21 @@ class Collection:
             renamed[HANDED_IN_AS] = Path(theirs[0]).name.encode()
         return renamed
 
-    def _is_older(self, attempt: Attempt, folder: Path, receipt: Receipt) -> bool:
-        if receipt.layout == self.layout and attempt.order < receipt.order:
-            return True
-        held_since = read_time(folder / TIMESTAMP)
-        return bool(attempt.time and held_since and attempt.time < held_since)
+
+def set_aside(folder: Path, replaced: Path) -> None:
+    """Moves a submission, if there is one, in among the student's replaced work."""
+    if folder.exists():
+        replaced.mkdir(parents=True, exist_ok=True)
+        shutil.move(folder, _next_in(replaced))
 
 
-def parse_time(stamp: bytes) -> datetime | None:
-    """What a timestamp.txt says, in UTC."""
-    from nbgrader.utils import parse_utc
-
-    try:
-        return parse_utc(stamp.decode().strip())
-    except ValueError, OverflowError:
-        return None
-
-
-def read_time(path: Path) -> datetime | None:
-    return parse_time(path.read_bytes()) if path.is_file() else None
+def _next_in(replaced: Path) -> Path:
+    return replaced / datetime.now(UTC).strftime("%Y-%m-%dT%H-%M-%S.%f")
 
 
 def _digest(attempt: Attempt) -> str:
-    files = sorted((name, hashlib.sha256(data).digest()) for name, data in attempt.files.items())
-    return hashlib.sha256(ascii((attempt.time, attempt.order, files)).encode()).hexdigest()[:16]
+    parts = attempt.time, attempt.order, attempt.digests
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def _held(folder: Path) -> dict[str, bytes]:
@@ -111,8 +170,7 @@ def _held(folder: Path) -> dict[str, bytes]:
 
 def _write(folder: Path, files: dict[str, bytes], replaced: Path) -> None:
     """Makes `files` the content of `folder`, and moves what it held into `replaced`."""
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H-%M-%S.%f")
-    with whole_folder(folder, keep_old_as=replaced / now) as draft:
+    with whole_folder(folder, keep_old_as=_next_in(replaced)) as draft:
         for name, content in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(content)

@@ -10,7 +10,7 @@ from pathlib import Path
 from bs4 import UnicodeDammit
 
 from autograder.errors import CourseError
-from autograder.lms.people import Person, id_key, split_name
+from autograder.lms.people import Person, heading_key, id_key, split_name
 
 MAX_BYTES = 10_000_000
 HEADER_WITHIN = 20  # rows; titles and notes may come first
@@ -23,7 +23,9 @@ EMAILS = ("email", "emailaddress")
 FULL_NAMES = ("fullname", "name", "student", "studentname")
 FIRST_NAMES = ("firstname", "givenname", "forename", "first")
 LAST_NAMES = ("lastname", "surname", "familyname", "last")
-IDENTIFYING = {*IDS, *EMAILS, "identifier", "lmsuserid"}
+GROUPS = ("group", "groupname", "team", "teamname")
+NO_GROUP = re.compile(r"-*|Not a member of any group.*|Member of more than one group.*")  # Moodle's
+IDENTIFYING = {*IDS, *EMAILS, "identifier", "lmsuserid", "canvasuserid"}
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 KNOWN = {*IDENTIFYING, *FULL_NAMES, *FIRST_NAMES, *LAST_NAMES}
 
@@ -48,18 +50,21 @@ class Roster:
 
     @property
     def is_canvas(self) -> bool:
-        return {"student", "id"} <= set(self.headings)
+        """Whether this is Canvas's grade export, with names in one column or in two."""
+        start = [heading.casefold() for heading in self.headings.values()][:3]
+        is_split = start == ["lastname", "firstname", "id"] and "section" in self.headings
+        return is_split or {"student", "id"} <= set(self.headings)
 
-
-def heading_key(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading).casefold()
+    @property
+    def has_groups(self) -> bool:
+        return any(key in self.headings for key in GROUPS)
 
 
 def read_roster(path: Path) -> Roster:
     table, start = _find_table(path)
     header = [cell.strip() for cell in table[start]]
     keys = [heading_key(heading) for heading in header]
-    if twice := {key for key in keys if key in KNOWN | {"grade"} and keys.count(key) > 1}:
+    if twice := {key for key in keys if key in KNOWN | {"grade", *GROUPS} and keys.count(key) > 1}:
         raise CourseError(f"{path.name} has two columns headed {twice.pop()!r}. Remove one.")
     keys = [key if keys.count(key) == 1 else f"{key}#{i}" for i, key in enumerate(keys)]
     headings = {key: heading for key, heading in zip(keys, header, strict=True) if heading}
@@ -79,8 +84,10 @@ def read_roster(path: Path) -> Roster:
                 "Put quotation marks round any name that has a comma in it."
             )
         cells = dict.fromkeys(keys, "") | dict(zip(keys, values, strict=False))
-        if heading_key(cells.get("student", "")) == "pointspossible":
+        if "pointspossible" in (heading_key(cells.get(key, "")) for key in ("student", "lastname")):
             roster.points_possible = cells
+        elif roster.is_canvas and _is_test_student(cells):
+            continue
         elif person := _person(cells, roster, line):
             roster.rows.append(Row(line, cells, person))
     if not roster.rows:
@@ -132,6 +139,12 @@ def _readings(path: Path) -> list[list[list[str]]]:
         raise CourseError(f"Cannot read {path.name} ({error}). Save it as CSV in UTF-8.") from error
 
 
+def _is_test_student(cells: dict[str, str]) -> bool:
+    """Whether a row is the one that Canvas adds for its Student View."""
+    name = "".join(cells.get(key, "") for key in ("student", "lastname", "firstname"))
+    return heading_key(name) in ("studenttest", "teststudent") and not cells.get("sisuserid")
+
+
 def _swallows_rows(keys: list[str], values: list[str]) -> bool:
     """Whether an open quote took in later rows. Only a comment may run over several lines."""
     last = len(values) - 1
@@ -151,7 +164,9 @@ def _person(cells: dict[str, str], roster: Roster, line: int) -> Person | None:
         return " ".join(next(filter(None, map(cells.get, keys)), "").split())
 
     where = f"{roster.path.name}, row {line}"
-    lms_key = "id" if roster.is_canvas else "lmsuserid"
+    lms_key = (
+        "id" if roster.is_canvas else "canvasuserid" if "canvasuserid" in cells else "lmsuserid"
+    )
     numbers = {key: _identifier(cells.get(key, ""), where) for key in (*IDS, lms_key)}
     participant = ""
     if identifier := cells.get("identifier"):
@@ -161,9 +176,10 @@ def _person(cells: dict[str, str], roster: Roster, line: int) -> Person | None:
     names = {"first_name": first(FIRST_NAMES), "last_name": first(LAST_NAMES)}
     if not all(names.values()) and first(FULL_NAMES):
         names = split_name(first(FULL_NAMES))
+    group = "" if NO_GROUP.fullmatch(first(GROUPS)) else first(GROUPS)
     lms_id = numbers.pop(lms_key)
     ids = tuple(filter(None, numbers.values()))
-    person = Person(ids, lms_id, participant, email=first(EMAILS), **names)
+    person = Person(ids, lms_id, participant, email=first(EMAILS), group=group, **names)
     filled = [value for value in cells.values() if value]
     if len(filled) == 1 < len(cells) and ids and " " in ids[0]:
         raise CourseError(f"{where}: {ids[0]!r} is a note, not a student. Delete the row.")

@@ -1,6 +1,7 @@
 """Reads a submitted file as a list of cells, forgiving everything that loses no work."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,12 @@ OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a zip archive or a Word file",
     b"<": "a web page",
+}
+NOT_JSON = {
+    rb"(?m)^<{7} ": "has an unresolved Git merge conflict in it, marked by <<<<<<<",
+    rb"(?m)^(# %%|# In\[|(# )?jupyte(r|xt):|import \w|from [\w.]+ import |def \w+\()": (
+        "is a Python script or a jupytext file, not a notebook. Save or convert it to .ipynb"
+    ),
 }
 
 
@@ -64,7 +71,8 @@ def parse_cells(data: bytes) -> list[Cell]:
     except RecursionError:
         raise Unreadable("is nested too deeply to be a notebook") from None
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise Unreadable(f"is cut short, damaged or not a notebook ({error})") from error
+        cause = next((cause for sign, cause in NOT_JSON.items() if re.search(sign, data)), None)
+        raise Unreadable(cause or f"is cut short, damaged or not a notebook ({error})") from error
 
 
 def _field(value: Any, *keys: str) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any
 
-EXPERIMENT = "experiment"  # a cell tag
+EXPERIMENT, BONUS = "experiment", "bonus"  # cell tags
 
 Node = Mapping[str, Any]  # a cell as a notebook file holds it
 
@@ -37,6 +37,11 @@ def points(cell: Node) -> float | None:
     """What the cell is worth, or None if it carries no marks."""
     flags = _flags(cell)
     return float(flags["points"]) if flags.get("grade") or flags.get("task") else None
+
+
+def is_bonus(cell: Node) -> bool:
+    """Whether the cell's points count outside the assignment's maximum."""
+    return BONUS in cell["metadata"].get("tags", ()) and points(cell) is not None
 
 
 def is_task(cell: Node) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from autograder.notebooks.master import Master
 from autograder.notebooks.reading import Unreadable, read_cells
@@ -46,7 +46,7 @@ def _is_work(name: str) -> bool:
     return not name.startswith(".") and name not in NOT_WORK
 
 
-def is_notebook_name(path: Path) -> bool:
+def is_notebook_name(path: PurePath) -> bool:
     """Whether a file is named as a notebook, or as a browser saves one: `name.ipynb.txt`."""
     return ".ipynb" in path.name.lower()
 

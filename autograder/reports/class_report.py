@@ -42,7 +42,8 @@ def write_class_report(course: Course, assignment: str, everyone: list[StudentGr
     # Totals are comparable only over the questions that are marked for everyone.
     settled = [q for q in points if all(s.marks.get(q) is not None for s in graded)]
     totals = [sum(s.marks[q] or 0.0 for q in settled) for s in graded] if settled else []
-    out_of = sum(points[q] for q in settled)
+    cells = {q: cell for g in graded if g.result for q, cell in g.result.questions.items()}
+    out_of = sum(points[q] for q in settled if not cells[q].is_bonus)
     page = render_page(
         "class_report.html",
         course,
@@ -50,7 +51,7 @@ def write_class_report(course: Course, assignment: str, everyone: list[StudentGr
         everyone=everyone,
         statuses=Counter(grade.status for grade in everyone),
         graded=len(graded),
-        possible=sum(points.values()),
+        possible=max((grade.possible for grade in graded), default=0),
         out_of=out_of,
         mean=fmean(totals) if totals else None,
         median=median(totals) if totals else None,

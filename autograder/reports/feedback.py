@@ -1,6 +1,5 @@
 """One self-contained page that tells a student their marks and what to do about them."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from autograder.course import Course
 from autograder.files import write_whole
 from autograder.gradebook.grades import StudentGrade, outcome
 from autograder.gradebook.results import CellResult
-from autograder.lms.delivery import EXCHANGE_FILES, came_by_exchange
+from autograder.lms.delivery import EXCHANGE_FILES, came_by_exchange, remove_pages
 from autograder.lms.placing import HANDED_IN_AS
 from autograder.notebooks.roles import Role, grade_id, is_experiment, is_task, role
 from autograder.reports.pages import render_page
@@ -41,30 +40,36 @@ class Card:
 def write_feedback(
     course: Course, assignment: str, grade: StudentGrade, notebooks: dict[str, NotebookNode]
 ) -> Path:
-    """Writes the student's page from sanitised notebooks, and returns its path."""
-    page, student = _page(course, assignment, notebooks, grade), grade.student.id
-    submitted, folder = course.submitted(student, assignment), course.feedback(student, assignment)
+    """Writes the page from sanitised notebooks, and returns its path. Each member gets one too."""
+    submitted = course.submitted(grade.student.id, assignment)
     names = list(notebooks)[:1] or [assignment]
     if came_by_exchange(submitted):
         names = _students_own_names(submitted) or names
-    stamps = (submitted / name for name in EXCHANGE_FILES)
-    files = {path.name: path.read_bytes() for path in stamps if path.is_file()}
-    files |= {f"{name}.html": page for name in names}
-    for name, content in files.items():
-        write_whole(folder / name, content)
-    remove_feedback(folder, keep=files)
-    return folder / f"{names[0]}.html"
+    for each in (grade, *grade.members):
+        page, folder = (
+            _page(course, assignment, notebooks, each),
+            course.feedback(each.student.id, assignment),
+        )
+        stamps = (submitted / name for name in EXCHANGE_FILES if each is grade)
+        files = {path.name: path.read_bytes() for path in stamps if path.is_file()}
+        files |= {f"{name}.html": page for name in names}
+        for name, content in files.items():
+            write_whole(folder / name, content)
+        remove_pages(folder, keep=files)
+    return course.feedback(grade.student.id, assignment) / f"{names[0]}.html"
 
 
-def has_feedback(folder: Path) -> bool:
-    return any(folder.glob("*.html"))
+def has_feedback(course: Course, assignment: str, grade: StudentGrade) -> bool:
+    return all(any(folder.glob("*.html")) for folder in _folders(course, assignment, grade))
 
 
-def remove_feedback(folder: Path, keep: Collection[str] = ()) -> None:
-    """Removes what `write_feedback` wrote, and nothing that an instructor put there."""
-    for path in folder.glob("*"):
-        if (path.suffix == ".html" or path.name in EXCHANGE_FILES) and path.name not in keep:
-            path.unlink()
+def remove_feedback(course: Course, assignment: str, grade: StudentGrade) -> None:
+    for folder in _folders(course, assignment, grade):
+        remove_pages(folder)
+
+
+def _folders(course: Course, assignment: str, grade: StudentGrade) -> list[Path]:
+    return [course.feedback(each.student.id, assignment) for each in (grade, *grade.members)]
 
 
 def _students_own_names(submitted: Path) -> list[str]:
@@ -90,8 +95,11 @@ def _page(
         grade=grade,
         cards=cards,
         other_cells=other_cells,
-        possible=sum(grade.points.values()),
-        unmarked=sum(card.verdict.max_score for card in cards if card.mark is None),
+        unmarked=sum(
+            card.verdict.max_score
+            for card in cards
+            if card.mark is None and not card.verdict.is_bonus
+        ),
     )
 
 

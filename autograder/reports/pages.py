@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from autograder.course import Course
 from autograder.course.settings import CourseSettings
-from autograder.gradebook.deadlines import course_zone, local_time
+from autograder.course.times import course_zone, local_time
 from autograder.reports.markup import sanitise
 from autograder.reports.renderer import Renderer
 from autograder.reports.sanitising import PICTURE_TYPES

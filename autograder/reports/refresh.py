@@ -27,7 +27,7 @@ from autograder.reports.sanitising import sanitise_notebook
 
 @dataclass
 class Refreshed:
-    pages: dict[str, Path]  # of each student whose work on file has been graded
+    pages: dict[str, Path]  # of each student or group whose work on file has been graded
     report: Path
     everyone: list[StudentGrade]
 
@@ -40,16 +40,14 @@ def refresh(
     A page whose grade no longer stands is removed, so that it can't be handed back.
     """
     with course_lock(course), open_gradebook(course) as gradebook:
-        everyone, writer = (
-            class_grades(course, gradebook, assignment),
-            PageWriter(course, assignment),
-        )
+        everyone = class_grades(course, gradebook, assignment)
+        writer = PageWriter(course, assignment)
         pages = {}
         for grade in (grade for grade in everyone if is_wanted(grade.student.id)):
             if grade.result:
                 pages[grade.student.id] = writer.write(grade)
             else:
-                remove_feedback(course.feedback(grade.student.id, assignment))
+                remove_feedback(course, assignment, grade)
         report = write_class_report(course, assignment, everyone)
         store_penalties(gradebook, (grade for grade in everyone if grade.student.id in pages))
         if not pages:

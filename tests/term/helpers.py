@@ -54,7 +54,9 @@ def function(name, body, hidden, points):
     ]
 
 
-def write_master(course, essay=True, double_points=2, halve_test=STRICT, essay_points=3):
+def write_master(
+    course, essay=True, double_points=2, halve_test=STRICT, essay_points=3, bonus=(), name=QUIZ
+):
     cells = [
         cell(new_markdown_cell, "title", "# Quiz", locked=True),
         *function("double", "x + x", "assert double(7717) == 15434", double_points),
@@ -71,9 +73,11 @@ def write_master(course, essay=True, double_points=2, halve_test=STRICT, essay_p
             cell(new_markdown_cell, "essay", model, grade=True, solution=True, points=essay_points),
         ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    (course.solutions / QUIZ).mkdir(exist_ok=True)
+    for each in (each for each in cells if each.id in bonus):
+        each.metadata.tags = ["bonus"]
+    (course.solutions / name).mkdir(exist_ok=True)
     notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    nbformat.write(notebook, course.solutions / QUIZ / "quiz.ipynb")
+    nbformat.write(notebook, course.solutions / name / "quiz.ipynb")
 
 
 def answers(course, double="2 * x", halve="0.5 * x", essay="A sample essay.", outputs=None):
@@ -152,17 +156,20 @@ def words(soup):
     return " ".join(soup.get_text().split())
 
 
-def collect(course, files, *options, ok=True):
+def collect(course, files, *options, ok=True, name=QUIZ):
     archive = course.root / "download.zip"
     archive.write_bytes(zipped(files))
-    return run(course, "collect", QUIZ, archive, *options, ok=ok).output
+    return run(course, "collect", name, archive, *options, ok=ok).output
 
 
 def submitted(course):
     """Each student's files, as {student: {name: bytes}}."""
     return {
         student: {
-            path.name: path.read_bytes() for path in course.submitted(student, QUIZ).iterdir()
+            str(path.relative_to(folder)): path.read_bytes()
+            for folder in [course.submitted(student, QUIZ)]
+            for path in folder.rglob("*")
+            if path.is_file()
         }
         for student in course.submitters(QUIZ)
     }
@@ -173,15 +180,15 @@ def exported(course, *options, key="student_id"):
     return {row[key]: row for row in rows}
 
 
-def mark(course, student, score, comment=None, question="essay"):
+def mark(course, student, score, comment=None, question="essay", name=QUIZ):
     """What Formgrader stores when a marker types a score."""
     with open_gradebook(course) as gradebook:
-        grade = gradebook.find_grade(question, QUIZ, QUIZ, student)
+        grade = gradebook.find_grade(question, QUIZ, name, student)
         grade.manual_score = score
         grade.needs_manual_grade = score is None and grade.auto_score is None
         if comment:
             answer = question.removeprefix("test_")
-            gradebook.find_comment(answer, QUIZ, QUIZ, student).manual_comment = comment
+            gradebook.find_comment(answer, QUIZ, name, student).manual_comment = comment
         gradebook.db.commit()
 
 
@@ -211,3 +218,27 @@ def configure(course, *lines):
 
 def copy_of(course, folder):
     return Course(shutil.copytree(course.root, folder, symlinks=True))
+
+
+def students(course):
+    """The ids that `course roster` lists."""
+    return sorted(line.split()[0] for line in run(course, "roster").stdout.splitlines()[2:])
+
+
+def listing(course, text, name="class.csv"):
+    """Saves a roster, and returns the options that name it."""
+    (course.root / name).write_text(text)
+    return "--roster", name
+
+
+def gradescope(submissions):
+    """An export's files, from {number: (time, [username, ...], work)}."""
+    files, lines = {}, []
+    for number, (time, names, work) in submissions.items():
+        files[f"assignment_9_export/submission_{number}/quiz.ipynb"] = work
+        lines += [f"submission_{number}:", "  :submitters:"]
+        for name in names:
+            lines += [f"  - :name: Sample {name}", f"    :sid: '{name}'"]
+            lines += [f"    :email: {name}@example.org"]
+        lines += [f"  :created_at: {time}", "  :status: processed", "..."]
+    return files | {"assignment_9_export/submission_metadata.yml": "\n".join(["---", *lines])}

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from autograder.course import MATERIAL
-from tests.term.helpers import QUIZ, answers, collect, run, submitted, zipped
+from tests.term.helpers import QUIZ, answers, collect, exported, listing, run, submitted, zipped
 
 
 def test_canvas(course):
@@ -220,3 +220,77 @@ def test_errors_say_what_to_do(course):
     assert "Found no one's work" in collect(course, {}, ok=False)
     shutil.rmtree(course.root / "exchange")
     assert "There is no exchange" in run(course, "collect", QUIZ, ok=False).output
+
+
+def test_canvas_takes_the_later_version_unless_it_has_fewer_answers(course):
+    first, fixed, blank = (
+        answers(course, halve="0"),
+        answers(course),
+        (course.released(QUIZ) / "quiz.ipynb").read_bytes(),
+    )
+    collect(
+        course,
+        {
+            "s_1_10_quiz.ipynb": first,
+            "s_1_20_quiz-fixed.ipynb": fixed,
+            "t_2_11_mine.ipynb": fixed,
+            "t_2_21_quiz.ipynb": blank,
+        },
+    )
+    run(course, "grade", QUIZ)
+    assert [row["test_halve"] for row in exported(course).values()] == ["5", "5"]
+
+
+def test_a_notebook_that_a_browser_saved_as_text_is_an_attempt(course):
+    head = "Quiz_s1_attempt_2027-03-01-"
+    blank = (course.released(QUIZ) / "quiz.ipynb").read_bytes()
+    collect(
+        course,
+        {f"{head}10-00-00_quiz.ipynb": blank, f"{head}11-00-00_quiz.ipynb.txt": answers(course)},
+    )
+    run(course, "grade", QUIZ)
+    assert exported(course)["s1"]["test_halve"] == "5"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_later_attempt_with_no_notebook_replaces_nothing(course, step):
+    for name in ["s_1_10_quiz.ipynb", "s_1_20_essay.pdf"][::step]:
+        collect(course, {name: name})
+    assert submitted(course) == {"1": {"quiz.ipynb": b"s_1_10_quiz.ipynb"}}
+
+
+def test_folders_are_kept_so_that_imports_work(course):
+    work = answers(course, double="__import__('helpers.geo').geo.twice(x)")
+    files = {"quiz.ipynb": work, "helpers/geo.py": "def twice(x): return 2 * x"}
+    collect(
+        course, {"s_1_10_work.zip": zipped({f"work/{name}": data for name, data in files.items()})}
+    )
+    venv = {f"venv/lib/{number}/__init__.py": "" for number in range(2000)}
+    collect(course, {f"s2/{name}": data for name, data in (files | venv).items()})
+    assert [sorted(held) for held in submitted(course).values()] == [sorted(files)] * 2
+    run(course, "grade", QUIZ)
+    assert [row["test_double"] for row in exported(course).values()] == ["2", "2"]
+
+
+def test_a_file_and_a_folder_of_one_name_are_both_kept(course):
+    names = ["quiz.ipynb", "a", "a/b", "timestamp.txt/c", "d/" * 40 + "e"]
+    collect(course, {"s_1_10_work.zip": zipped({name: name for name in names})})
+    assert sorted(submitted(course)["1"].values()) == sorted(name.encode() for name in names)
+
+
+def test_numbers_in_a_canvas_name_are_never_guessed_at(course):
+    files = {"one_101_9001_01_quiz.ipynb": "a", "team_1_102_9002_quiz.ipynb": "b"}
+    assert "could be user 1 or 102's" in collect(course, files)
+    assert [*submitted(course)] == ["101"]
+    collect(course, files, *listing(course, "Student,ID,Section\nTwo,102,A"))
+    assert [*submitted(course)] == ["101", "102"]
+
+
+def test_the_real_cause_of_an_unreadable_file_is_named(course):
+    conflict = answers(course).replace(b"\n", b"\n<<<<<<< HEAD\n", 1)
+    collect(
+        course, {"s1/quiz.ipynb": conflict, "s2/quiz.py": "# %%\ndef double(x):\n    return 2 * x"}
+    )
+    said = run(course, "grade", QUIZ).output
+    assert "quiz.ipynb has an unresolved Git merge conflict" in said
+    assert "quiz.py is a Python script or a jupytext file" in said

@@ -88,11 +88,7 @@ def test_canvas_file_updates_the_existing_column_on_its_scale(graded):
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Quiz (77)"],
         ["Points Possible", "", "", "", "", "20"],
         ["Sample, Right", "501", "900", "sample-01", "A", "19"],
-        ["King, Jr., =2+2", "502", "901", "sample-02", "A", ""],
-        ["Sample, Unreadable", "504", "903", "sample-04", "B", ""],
-        ["Student, Test", "599", "", "test-student", "B", ""],
     ]
-    assert "graded in Canvas" in result.stderr and "keeping that): Unreadable" in result.stderr
     assert "scaled from 10 points to the LMS's 20" in result.stderr
     assert "no row or id in the LMS's list: sample-03" in result.stderr
     assert "no column of that name" not in result.stderr
@@ -106,7 +102,7 @@ def test_moodle_worksheet_changes_only_in_its_grades(graded):
     mark(graded, "sample-01", 2.5)
     (graded.root / "sheet.csv").write_text(WORKSHEET)
     run(graded, "export", "--format", "moodle", "--roster", "sheet.csv", "-o", "out.csv")
-    expected = rows_of(WORKSHEET)
+    expected = [row[:-1] for row in rows_of(WORKSHEET)]  # Moodle would import the comments too
     expected[1][3], expected[2][1] = "9.5", "'=2+2 King"
     assert rows_of((graded.root / "out.csv").read_text()) == expected
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from nbgrader.api import Student
 
 from autograder.errors import CourseError
-from autograder.lms.people import Person, identify, new_id, split_name
+from autograder.lms.identity import identify
+from autograder.lms.people import Person, new_id, split_name
 from autograder.lms.roster import read_roster
 from tests.term.helpers import collect, run, submitted
 
@@ -111,7 +112,7 @@ def test_any_names_make_distinct_harmless_folders(names):
     ids = [new_id(Person((name,)), used) for name in names * 2]
     assert len({name.casefold() for name in ids}) == len(ids)
     for name in ids:
-        assert name and name[0] not in ".-" and not set(name) & set("/\\*?[+,<>\"' \0")
+        assert name and name[0] not in ".-+" and not set(name) & set("/\\*?[,<>\"' \0")
         assert len(name.encode()) < 255
 
 

@@ -71,7 +71,6 @@ def test_a_messy_class_of_300_from_canvas_and_back(course):
         double, halve = rng.choice(list(DOUBLES)), rng.choice(list(HALVES))
         work = answers(course, f"{double}  # {login}", halve)
         files |= canvas_uploads(course, mess, "échantillontwin", user, work)
-        expected[user] = ""
         if mess in GRADABLE:
             essays[login] = rng.choice([0, 1.5, 3])
             expected[user] = f"{DOUBLES[double] + HALVES[halve] + essays[login]:g}"
@@ -81,7 +80,7 @@ def test_a_messy_class_of_300_from_canvas_and_back(course):
     run(course, "grade", QUIZ)
     for login, score in essays.items():
         mark(course, login, score)
-    for options in (["--roster", "canvas.csv"], []):
+    for options in ([], ["--roster", "canvas.csv"]):
         rows = exported(course, "--format", "canvas", *options, key="ID")
         assert rows.pop("")[QUIZ] == "10"
         assert {user: row[QUIZ] for user, row in rows.items()} == expected

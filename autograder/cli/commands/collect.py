@@ -21,22 +21,31 @@ if TYPE_CHECKING:
     type=options.EXISTING_FILE,
     help="The class list, Canvas's grade export or Moodle's grading worksheet (CSV or .xlsx).",
 )
+@click.option(
+    "--groups/--no-groups",
+    default=None,
+    help="Whether the roster's Group column means group work.  [default: if it looks so]",
+)
 @options.timezone
 def collect(
-    assignment: str, archive: Path | None, roster: Path | None, timezone: str | None
+    assignment: str,
+    archive: Path | None,
+    roster: Path | None,
+    groups: bool | None,
+    timezone: str | None,
 ) -> None:
     """Collect work from the exchange, an LMS download or a folder.
 
-    ARCHIVE is the zip that Canvas, Moodle, Blackboard or Brightspace gives you, or a folder
-    with a folder or a notebook for each student. Without it, work comes from nbgrader's exchange.
+    ARCHIVE is the zip that Canvas, Moodle, Blackboard, Brightspace or Gradescope gives you, or a
+    folder with a folder or a notebook for each student. Without it, work comes from the exchange.
 
     Each student's latest attempt is taken. Run it again for late work: the zip, and any work
     that is replaced, are kept in originals/.
     """
     from autograder.course.lock import course_lock
-    from autograder.gradebook.deadlines import course_zone
+    from autograder.course.times import course_zone
     from autograder.lms.collect import collect_download, collect_from_exchange
-    from autograder.lms.downloads.upload import MOODLE, PLAIN
+    from autograder.lms.downloads.upload import GRADESCOPE, MOODLE, PLAIN
     from autograder.lms.roster import read_roster
 
     course = Course.here()
@@ -49,14 +58,18 @@ def collect(
     else:
         zone = course_zone(course, timezone)
         listed = read_roster(roster) if roster else None
-        done = collect_download(course, assignment, archive, listed, zone)
+        done = collect_download(course, assignment, archive, listed, zone, groups)
         lines = [f"Read {archive} ({done.layout} layout). Submissions: {_counts(done)}."]
+        if done.groups:
+            lines.append(
+                f"Groups, each graded once: {done.groups}. See `course group {assignment}`."
+            )
         if done.superseded:
             lines.append(f"Files from other attempts, passed over: {done.superseded}.")
         if done.untimed:
             hint = " (give the grading worksheet as --roster)" if done.layout == MOODLE else ""
             lines.append(f"With no time of submission, so never late: {done.untimed}{hint}.")
-        if done.timed and done.layout != PLAIN:
+        if done.timed and done.layout not in (PLAIN, GRADESCOPE):
             source = zone if hasattr(zone, "key") else "this machine's zone; see --timezone"
             lines.append(f"Times were read in {source}.")
     click.echo(printable("\n".join([*lines, *_exceptions(done)])))
@@ -74,7 +87,7 @@ def _exceptions(done: Collection) -> Iterator[str]:
     """Each remark once, with all the students whom it concerns."""
     students = defaultdict(list)
     for student, remarks in done.remarks.items():
-        for remark in remarks:
+        for remark in dict.fromkeys(remarks):
             students[remark].append(student)
     yield from (f"  {', '.join(names)}: {remark}" for remark, names in students.items())
     yield from (f"  Could not place {path}: {reason}." for path, reason in done.unplaced.items())

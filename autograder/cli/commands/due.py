@@ -15,8 +15,9 @@ def due(assignment: str, when: str | None, timezone: str | None, clear: bool) ->
     WHEN is like "2027-03-01 17:00", or a date alone for the end of that day. Late penalties
     are set in nbgrader_config.py, and worked out afresh for each export and feedback.
     """
+    from autograder.course.times import course_zone, local_time, parse_time
     from autograder.gradebook.database import open_gradebook
-    from autograder.gradebook.deadlines import course_zone, local_time, parse_deadline, set_due_date
+    from autograder.gradebook.deadlines import set_due_date
 
     if when and clear:
         raise click.UsageError("Give WHEN or --clear, not both.")
@@ -25,7 +26,9 @@ def due(assignment: str, when: str | None, timezone: str | None, clear: bool) ->
     zone = course_zone(course, timezone)
     with open_gradebook(course) as gradebook:
         if when or clear:
-            set_due_date(gradebook, assignment, parse_deadline(when, zone) if when else None)
+            set_due_date(
+                gradebook, assignment, parse_time(when, zone, "deadline") if when else None
+            )
         record = next((a for a in gradebook.assignments if a.name == assignment), None)
         if not (record and record.duedate):
             click.echo(f"{assignment} has no due date.")

@@ -35,13 +35,22 @@ from autograder.files import whole_file
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write to this file, not to standard output.",
 )
+@click.option(
+    "--overwrite",
+    is_flag=True,
+    help="Also send totals that were changed or excused in the LMS since they were exported.",
+)
 def export(
-    kind: str, roster: Path | None, assignments: tuple[str, ...], output: Path | None
+    kind: str,
+    roster: Path | None,
+    assignments: tuple[str, ...],
+    output: Path | None,
+    overwrite: bool,
 ) -> None:
     """Write the grades, with marks and late penalties as they stand now.
 
-    Work that is missing, unreadable or not yet fully marked gets an empty total, never 0, and
-    is listed on standard error.
+    Work that is missing, unreadable or not yet fully marked gets no total, never 0, and is
+    listed on standard error. The LMS's own grade for it is left alone.
     """
     from autograder.lms.roster import read_roster
     from autograder.lms.sheets.canvas import canvas_file
@@ -53,8 +62,9 @@ def export(
         raise CourseError(f"That would overwrite {roster}. Choose another name for -o.")
     if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise CourseError(f"Grades are written as CSV. Use -o {output.with_suffix('.csv')}.")
-    build = {"csv": plain_file, "canvas": canvas_file, "moodle": moodle_file}[kind]
-    file = build(Course.here(), list(assignments), read_roster(roster) if roster else None)
+    wanted = Course.here(), list(assignments), read_roster(roster) if roster else None
+    for_lms = {"canvas": canvas_file, "moodle": moodle_file}.get(kind)
+    file = for_lms(*wanted, overwrite) if for_lms else plain_file(*wanted)
     text = as_csv(file.table)
     if output is None:
         click.echo(text.encode(), nl=False)

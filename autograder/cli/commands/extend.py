@@ -21,25 +21,26 @@ def extend(
     until: str | None,
     timezone: str | None,
 ) -> None:
-    """Give one student more time, before or after they hand in.
+    """Give one student or group more time, before or after they hand in.
 
     STUDENT is an id, an email address or a full name. This replaces any earlier extension.
     """
+    from autograder.course import times
     from autograder.gradebook import deadlines
     from autograder.gradebook.database import open_gradebook
-    from autograder.lms.people import find_student
+    from autograder.lms.identity import find_student
 
     if (days is None and hours is None) == (until is None):
         raise click.UsageError("Say how long, with --days and --hours, or else with --until.")
     course = Course.here()
-    zone = deadlines.course_zone(course, timezone)
+    zone = times.course_zone(course, timezone)
     with open_gradebook(course) as gradebook:
         due = deadlines.due_date(gradebook, assignment)
         if until is not None:
-            end = deadlines.parse_deadline(until, zone)
+            end = times.parse_time(until, zone, "deadline")
         else:  # added on the local clock, so that 17:00 stays 17:00 when the clocks change
             extra = timedelta(days=days or 0, hours=hours or 0)
-            end = deadlines.to_utc(due.replace(tzinfo=UTC).astimezone(zone) + extra, zone)
+            end = times.to_utc(due.replace(tzinfo=UTC).astimezone(zone) + extra, zone)
         student = find_student(gradebook, student, course.submitters(assignment))
         deadlines.extend_until(gradebook, assignment, student, end)
-    click.echo(f"For {student}, {assignment} is due {deadlines.local_time(end, zone)}.")
+    click.echo(f"For {student}, {assignment} is due {times.local_time(end, zone)}.")

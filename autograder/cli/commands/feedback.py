@@ -24,7 +24,8 @@ def feedback(assignment: str, archive: Path | None, release: bool) -> None:
     Run it after marking in Formgrader, or after changing a due date or an extension.
     """
     from autograder.course.lock import course_lock
-    from autograder.lms.delivery import release_feedback, zip_feedback
+    from autograder.lms.delivery import release_feedback
+    from autograder.lms.feedback_zip import zip_feedback
     from autograder.lms.sheets.common import unfinished
     from autograder.lms.sheets.table import status_table
     from autograder.reports.refresh import refresh
@@ -40,8 +41,9 @@ def feedback(assignment: str, archive: Path | None, release: bool) -> None:
     for note in unfinished(status_table(assignment, refreshed.everyone), "with no final mark"):
         click.echo(note)
     if archive:
-        zip_feedback(course, assignment, pages, archive)
+        notes = zip_feedback(course, assignment, pages, archive)
         click.echo(f"Wrote {archive}. It has everyone's marks: give each student only their page.")
+        click.echo("".join(f"{note}\n" for note in notes), nl=False)
     if release:
         reached = release_feedback(course, assignment, pages)
         click.echo(f"Released {len(reached)} of the {len(pages)} pages to the exchange.")

@@ -1,20 +1,19 @@
 """Blackboard: `<title>_<username>_attempt_<time>_<file>`, and a receipt for each attempt."""
 
 import re
-from datetime import datetime
 
 from autograder.lms.archives import Entry
-from autograder.lms.downloads.upload import Fields, Upload
+from autograder.lms.downloads.upload import Fields, Known, Upload
 from autograder.lms.people import Person
 
 PATTERN = r"(?P<head>[^/]+)_attempt_(?P<time>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)"
 
 
-def read_upload(entry: Entry, name: str, fields: Fields, title: str) -> Upload:
+def read_upload(entry: Entry, fields: Fields, _known: Known, title: str) -> Upload:
     head = fields["head"]
     user = head.removeprefix(title) if title and head.startswith(title) else head.split("_")[-1]
-    time = datetime.strptime(fields["time"], "%Y-%m-%d-%H-%M-%S")
-    return Upload(entry, name, user, Person(ids=(user,)), time)
+    time = "{}-{}-{} {}:{}:{}".format(*fields["time"].split("-"))
+    return Upload(entry, fields["file"], user, (Person(ids=(user,)),), time)
 
 
 def find_title(matches: list[tuple[Entry, Fields]]) -> str:

@@ -1,21 +1,21 @@
 """Brightspace: `<id>-<id> - <First Last> - <time>/<file>`."""
 
 import re
-from datetime import datetime
 
 from autograder.lms.archives import Entry
-from autograder.lms.downloads.upload import Fields, Upload
+from autograder.lms.downloads.upload import Fields, Known, Upload
 from autograder.lms.people import Person, split_name
 
-PATTERN = r"(?P<id>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<time>[^/-]*\d{4}[^/-]*)(/| - )(?P<file>.+)"
+# The time is the first part with a digit, or failing that the last, to be refused by name.
+PATTERN = (
+    r"(?P<id>\d+)-\d+ - (?P<name>[^/]+?) ?- "
+    r"(?P<time>(?=[^/-]*\d)(?:(?! - )[^/])+|[^/-]+(?=/))(/| - )(?P<file>.+)"
+)
+# A folder's name can't hold a colon, so 1:26 PM is written '126 PM'.
+CLOCK = re.compile(r"(?<= )(\d\d?)(?:[:_.]| ?h ?)?(\d\d) ?([ap]\.? ?m\.?)?$", re.I)
 
 
-def read_upload(entry: Entry, name: str, fields: Fields) -> Upload:
+def read_upload(entry: Entry, fields: Fields, _known: Known) -> Upload:
     person = Person((), fields["id"], **split_name(fields["name"]))
-    return Upload(entry, name, fields["id"], person, _parse_time(fields["time"]))
-
-
-def _parse_time(text: str) -> datetime:
-    """Reads a time like 'Mar 1, 2027 126 PM', which strptime alone would take for 12:06."""
-    spaced = re.sub(r"(\d{1,2})[:_]?(\d\d) ?([AP]M)$", r"\1:\2 \3", text.strip())
-    return datetime.strptime(spaced, "%b %d, %Y %I:%M %p")
+    time = CLOCK.sub(r"\1:\2 \3", fields["time"].strip()).strip()
+    return Upload(entry, fields["file"], fields["id"], (person,), time)

@@ -1,39 +1,45 @@
-"""Read from the names in a download whose file each one is, and from which attempt.
-
-The four LMS patterns follow published source code and third parties' notes, not a live LMS.
-"""
+"""Read from the names in a download whose file each one is, and from which attempt."""
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
 from autograder.lms.archives import Entry
-from autograder.lms.downloads import blackboard, brightspace, canvas, moodle
+from autograder.lms.downloads import blackboard, brightspace, canvas, gradescope, moodle
 from autograder.lms.downloads.plain import is_wrapped, read_plain
-from autograder.lms.downloads.upload import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, WORK, Download
+from autograder.lms.downloads.upload import (
+    BLACKBOARD,
+    BRIGHTSPACE,
+    CANVAS,
+    MOODLE,
+    Download,
+    Fields,
+    Known,
+    Unplaced,
+    is_work,
+)
 
 SYSTEMS = {BLACKBOARD: blackboard, MOODLE: moodle, BRIGHTSPACE: brightspace, CANVAS: canvas}
 
 
-def read_layout(entries: list[Entry], own_names: Collection[str], ids: Collection[str]) -> Download:
-    """Recognises which system made a download, and reads its names.
-
-    `own_names` are those of the assignment and its notebooks; `ids`, the students known.
-    """
-    wanted = sum(entry.suffix in WORK for entry in entries)
-    for view in _unwrappings(entries):
-        for layout in SYSTEMS:
-            download = _read_lms(layout, view)
-            placed = sum(upload.entry.suffix in WORK for upload in download.uploads)
+def read_layout(entries: list[Entry], known: Known) -> Download:
+    """Recognises which system made a download, and reads its names."""
+    wanted, views = sum(map(is_work, entries)), _unwrappings(entries)
+    for view in views:
+        if gradescope.is_export(view):
+            return gradescope.read_export(view)
+        for layout, system in SYSTEMS.items():
+            pattern = re.compile(system.PATTERN)
+            matches = {e: m.groupdict() for e in view if (m := pattern.fullmatch(str(e.path)))}
             # Canvas's pattern is loose enough to fit the odd file in a plain folder.
-            if download.uploads and (layout != CANVAS or 2 * placed > wanted or not wanted):
-                return download
-    for view in _unwrappings(entries):
-        if not is_wrapped(view, own_names, ids):
-            break
-    return read_plain(view, own_names, ids)
+            if matches and (
+                layout != CANVAS or 2 * sum(map(is_work, matches)) > wanted or not wanted
+            ):
+                return _read_lms(layout, view, matches, known)
+    return read_plain(
+        next((view for view in views if not is_wrapped(view, known)), views[-1]), known
+    )
 
 
 def _unwrappings(entries: list[Entry]) -> list[list[Entry]]:
@@ -45,24 +51,19 @@ def _unwrappings(entries: list[Entry]) -> list[list[Entry]]:
     return views
 
 
-def _read_lms(layout: str, entries: list[Entry]) -> Download:
-    download = Download(layout, [], {})
-    matches = []
-    for entry in entries:
-        path = str(entry.path)
-        if match := re.fullmatch(SYSTEMS[layout].PATTERN, path):
-            matches.append((entry, match.groupdict()))
-        elif (layout, path) != (BRIGHTSPACE, "index.html"):
-            download.unplaced[path] = f"its name does not fit {layout}'s pattern"
-    read_upload = SYSTEMS[layout].read_upload
+def _read_lms(
+    layout: str, entries: list[Entry], matches: dict[Entry, Fields], known: Known
+) -> Download:
+    download, read_upload = Download(layout, [], {}), SYSTEMS[layout].read_upload
     if layout == BLACKBOARD:
-        read_upload = partial(read_upload, title=blackboard.find_title(matches))
-    for entry, fields in matches:
-        try:
-            if fields["file"]:  # otherwise Blackboard's receipt
-                download.uploads.append(
-                    read_upload(entry, PurePosixPath(fields["file"]).name, fields)
-                )
-        except ValueError:
-            download.unplaced[str(entry.path)] = f"cannot read the date {fields['time']!r}"
+        read_upload = partial(read_upload, title=blackboard.find_title(list(matches.items())))
+    for entry in entries:
+        if entry not in matches:
+            if (layout, str(entry.path)) != (BRIGHTSPACE, "index.html"):
+                download.unplaced[str(entry.path)] = f"its name does not fit {layout}'s pattern"
+        elif matches[entry]["file"]:  # otherwise Blackboard's receipt
+            try:
+                download.uploads.append(read_upload(entry, matches[entry], known))
+            except Unplaced as reason:
+                download.unplaced[str(entry.path)] = str(reason)
     return download

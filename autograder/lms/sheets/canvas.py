@@ -1,5 +1,6 @@
-"""The file for Canvas's grade import."""
+"""The file for Canvas's grade import, which clears any grade whose cell is empty."""
 
+import math
 import re
 
 import pandas as pd
@@ -7,59 +8,104 @@ import pandas as pd
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.database import open_gradebook
-from autograder.lms.matching import match_roster
-from autograder.lms.roster import Roster, heading_key
-from autograder.lms.sheets.common import (
-    ImportFile,
-    note_on,
-    parse_maximum,
-    require_grades,
-    scaled_scores,
-)
+from autograder.gradebook.participants import Participants
+from autograder.gradebook.students import enrolled
+from autograder.lms.enrolment import match_roster
+from autograder.lms.people import heading_key
+from autograder.lms.roster import Roster
+from autograder.lms.sheets.changes import Column, is_same, scores_to_send
+from autograder.lms.sheets.common import ImportFile, parse_maximum, require_grades, scaled_scores
 
 CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
-WOULD_CLEAR = "empty here but graded in Canvas (delete their rows to be sure of keeping that)"
 NEW_COLUMN = (
     "Canvas has no column of that name, and will offer to add one. To fill one that it has, "
     "give it this name in Canvas and export the roster again."
 )
+REPEATED = (
+    "Canvas clears an empty cell, so where there is no total the file repeats what {} has. "
+    "Upload it before anything changes in Canvas, or export one assignment at a time with -a."
+)
 
 
-def canvas_file(course: Course, assignments: list[str], roster: Roster | None) -> ImportFile:
+def canvas_file(
+    course: Course, assignments: list[str], roster: Roster | None, overwrite: bool = False
+) -> ImportFile:
+    """A row for each student with a total to send, and a column for each assignment with news."""
     if roster and not roster.is_canvas:
         raise CourseError(
             f"{roster.path.name} has no Student and ID columns. Use the file from Canvas's "
             "Grades > Export, or leave out --roster."
         )
-    grades = require_grades(course, assignments)
-    if roster:
-        ids = match_roster(course, roster, assignments)
-        has_sis = {"sisuserid", "sisloginid"} & set(roster.headings)
-        columns = [column for column in CANVAS_COLUMNS if has_sis or "SIS" not in column]
-        rows = [
-            {c: row.cells.get(heading_key(c), "") for c in columns} | {"ID": row.person.lms_id}
-            for row in roster.rows
-        ]
-    else:
-        ids, rows = _canvas_rows(course)
-    file = ImportFile(pd.DataFrame([{"Student": "Points Possible"}, *rows]).fillna(""))
+    grades, notes = require_grades(course, assignments), list[str]()
+    ids, rows = (
+        _listed_rows(course, roster, assignments)
+        if roster
+        else _enrolled_rows(course, set(grades.assignment))
+    )
+    columns, maxima = {}, {}
     for name, part in grades.groupby("assignment"):
         heading, out_of = _canvas_column(str(name), roster)
-        if roster and heading not in roster.headings.values():
-            file.notes.append(f"{name}: {NEW_COLUMN}")
-        out_of = out_of or part.max_score.iloc[0]
-        scores = scaled_scores(part, ids, out_of, file.notes)
-        file.table[heading] = [out_of, *scores]
-        held = zip(roster.rows if roster else (), scores, strict=False)
-        key = heading_key(heading)
-        if cleared := [r.person.name for r, s in held if r.cells.get(key) and pd.isna(s)]:
-            file.notes.append(note_on(str(name), cleared, WOULD_CLEAR))
-    return file
+        maxima[heading] = out_of or part.max_score.iloc[0]
+        scores = scaled_scores(part, ids, maxima[heading], notes)
+        held = (
+            [row.cells.get(heading_key(heading), "") for row in roster.rows]
+            if roster
+            else [""] * len(ids)
+        )
+        if roster:
+            if heading not in roster.headings.values():
+                notes.append(f"{name}: {NEW_COLUMN}")
+            scores = scores_to_send(course, Column(str(name), ids, scores, held), overwrite, notes)
+        columns[heading] = Column(str(name), ids, scores, held)
+    columns = {heading: c for heading, c in columns.items() if _has_news(c)} or columns
+    people = pd.DataFrame(rows)
+    sent = pd.DataFrame({heading: column.scores for heading, column in columns.items()}).dropna(
+        how="all"
+    )
+    if sent.isna().any(axis=None):
+        if not roster:
+            raise CourseError(
+                "Some students have a total for only some of these assignments, and Canvas would "
+                "clear their other grades. Name one with -a, or give a new export as --roster."
+            )
+        notes.append(REPEATED.format(roster.path.name))
+    held_now = pd.DataFrame({heading: column.held for heading, column in columns.items()})
+    table = people.join(sent.astype(object).fillna(held_now), how="inner")
+    top = {"Student": "Points Possible"} | {heading: maxima[heading] for heading in columns}
+    return ImportFile(
+        pd.DataFrame([top, *table.to_dict("records")], columns=table.columns).fillna(""), notes
+    )
 
 
-def _canvas_rows(course: Course) -> tuple[list[str | None], list[dict[str, str]]]:
+def _has_news(column: Column) -> bool:
+    pairs = zip(column.held, column.scores, strict=True)
+    return any(not (math.isnan(score) or is_same(held, score)) for held, score in pairs)
+
+
+def _listed_rows(
+    course: Course, roster: Roster, assignments: list[str]
+) -> tuple[list[str | None], list[dict[str, str]]]:
+    has_sis = {"sisuserid", "sisloginid"} & set(roster.headings)
+    columns = [column for column in CANVAS_COLUMNS if has_sis or "SIS" not in column]
+    rows = []
+    for row in roster.rows:
+        name = row.cells.get("student", f"{row.person.last_name}, {row.person.first_name}")
+        cells = {column: row.cells.get(heading_key(column), "") for column in columns}
+        rows.append(cells | {"Student": name, "ID": row.person.lms_id})
+    return match_roster(course, roster, assignments), rows
+
+
+def _enrolled_rows(
+    course: Course, assignments: set[str]
+) -> tuple[list[str | None], list[dict[str, str]]]:
     with open_gradebook(course) as gradebook:
-        students = [student for student in gradebook.students if student.lms_user_id]
+        for name in sorted(assignments):
+            if any(row.exported is not None for row in Participants(gradebook, name).rows.values()):
+                raise CourseError(
+                    f"{name} has been exported before. Give a new export from Canvas as --roster, "
+                    "so that its scale, and any grade changed there since, are kept."
+                )
+        students = [student for student in enrolled(gradebook) if student.lms_user_id]
         if not students:
             raise CourseError(
                 "No student has a Canvas ID yet. Name the file from Canvas's Grades > Export "

@@ -4,21 +4,28 @@ import pandas as pd
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.ledger import Ledger
-from autograder.lms.downloads.upload import MOODLE
-from autograder.lms.matching import match_roster
-from autograder.lms.roster import Roster, heading_key
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.participants import Participants
+from autograder.lms.enrolment import match_roster, moodle_numbers
+from autograder.lms.people import heading_key
+from autograder.lms.roster import KNOWN, Roster
+from autograder.lms.sheets.changes import Column, scores_to_send
 from autograder.lms.sheets.common import (
     ImportFile,
+    note_on,
     parse_maximum,
     require_grades,
     scaled_scores,
 )
 
 MOODLE_COLUMNS = ("Identifier", "Grade", "Last modified (grade)")
+KEPT_COLUMNS = {*map(heading_key, MOODLE_COLUMNS), *KNOWN, "status", "group", "maximumgrade"}
 
 
-def moodle_file(course: Course, assignments: list[str], worksheet: Roster | None) -> ImportFile:
+def moodle_file(
+    course: Course, assignments: list[str], worksheet: Roster | None, overwrite: bool = False
+) -> ImportFile:
+    """The worksheet with our totals, less its feedback columns, which Moodle would import too."""
     if not worksheet or not {*map(heading_key, MOODLE_COLUMNS)} <= set(worksheet.headings):
         raise CourseError(
             "Moodle imports grades from its own worksheet, with the columns "
@@ -40,13 +47,27 @@ def moodle_file(course: Course, assignments: list[str], worksheet: Roster | None
         raise CourseError(f"{worksheet.path.name} has several values of Maximum Grade.")
     out_of = limits.pop() if limits else grades.max_score.iloc[0]
     ids = match_roster(course, worksheet, [assignment])
-    file = ImportFile(pd.DataFrame([row.cells for row in worksheet.rows])[list(worksheet.headings)])
-    file.table["grade"] = scaled_scores(grades, ids, out_of, file.notes)
-    file.table.columns = list(worksheet.headings.values())
-    return file
+    notes: list[str] = []
+    scores = scaled_scores(grades, ids, out_of, notes)
+    if over := [str(name) for name, score in zip(ids, scores, strict=True) if score > out_of]:
+        notes.append(
+            note_on(assignment, over, f"cut to {out_of:g}, as Moodle skips a higher grade")
+        )
+    scores = [out_of if score > out_of else score for score in scores]
+    column = Column(assignment, ids, scores, [row.cells["grade"] for row in worksheet.rows])
+    headings = {key: text for key, text in worksheet.headings.items() if key in KEPT_COLUMNS}
+    table = pd.DataFrame([row.cells for row in worksheet.rows])[list(headings)]
+    table["grade"] = scores_to_send(course, column, overwrite, notes)
+    return ImportFile(table.rename(columns=headings), notes)
 
 
 def _assignment_of(course: Course, worksheet: Roster) -> list[str]:
     """The assignments that a worksheet fits, by participant numbers, which are new for each."""
     listed = {person.participant for person in worksheet.people}
-    return [a for a in course.assignments if listed & set(Ledger.load(course, a).senders(MOODLE))]
+    with open_gradebook(course) as gradebook:
+        return [
+            name
+            for name in course.assignments
+            if listed
+            & moodle_numbers(course, Participants(gradebook, name), gradebook, worksheet).keys()
+        ]

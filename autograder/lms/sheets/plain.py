@@ -4,7 +4,7 @@ import pandas as pd
 
 from autograder.course import Course
 from autograder.gradebook.grades import NOT_SUBMITTED
-from autograder.lms.matching import match_roster
+from autograder.lms.enrolment import match_roster
 from autograder.lms.people import new_id
 from autograder.lms.roster import Roster
 from autograder.lms.sheets.common import ImportFile, require_grades, unfinished

@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 import pandas as pd
 
 from autograder.course import Course
+from autograder.errors import CourseError
 from autograder.gradebook.assignments import released_assignment
 from autograder.gradebook.database import open_gradebook
-from autograder.gradebook.grades import FINAL, StudentGrade, class_grades
+from autograder.gradebook.grades import FINAL, StudentGrade, by_student, class_grades
+from autograder.notebooks.master import load_masters
+from autograder.notebooks.roles import is_bonus
 
 COLUMNS = [
     *("assignment", "student_id", "last_name", "first_name", "email", "status"),
     *("duedate", "timestamp", "raw_score", "late_submission_penalty", "score", "max_score"),
     "note",
 ]
+WHEN_USED = ["group", "adjustment"]
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 HARMLESS = re.compile(r"-|-?[\d.,]+")
 
@@ -27,19 +32,33 @@ def grade_table(course: Course, assignments: Iterable[str] = ()) -> pd.DataFrame
         handed_in = sorted(name for name in released if course.submitters(name))
         for name in list(assignments) or handed_in:
             assignment = released_assignment(gradebook, name)
+            grades = by_student(class_grades(course, gradebook, name))
             shared = {
                 "assignment": name,
                 "duedate": assignment.duedate,
-                "max_score": assignment.max_score,
+                "max_score": assignment.max_score - _bonus_points(course, name, grades),
             }
-            rows += [shared | _row(grade) for grade in class_grades(course, gradebook, name)]
-    columns = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
+            rows += [shared | _row(grade) for grade in grades]
+    used = dict.fromkeys(column for row in rows for column in row)
+    columns = dict.fromkeys([*COLUMNS, *(column for column in WHEN_USED if column in used), *used])
     return pd.DataFrame(rows, columns=list(columns))
+
+
+def _bonus_points(course: Course, assignment: str, grades: list[StudentGrade]) -> float:
+    """The points outside the maximum, as graded, or as the notebooks stand if no one is."""
+    for result in (grade.result for grade in grades if grade.result and grade.points):
+        return result.bonus_points
+    with suppress(CourseError):  # it has been dropped
+        cells = (cell for master in load_masters(course, assignment) for cell in master.cells)
+        return sum(cell.points or 0 for cell in cells if is_bonus(cell.full))
+    return 0
 
 
 def status_table(assignment: str, everyone: Iterable[StudentGrade]) -> pd.DataFrame:
     """The columns of `grade_table` that say whose work is unfinished or deserves a look."""
-    return pd.DataFrame([_status(grade) for grade in everyone]).assign(assignment=assignment)
+    return pd.DataFrame([_status(grade) for grade in by_student(everyone)]).assign(
+        assignment=assignment
+    )
 
 
 def _status(grade: StudentGrade) -> dict[str, object]:
@@ -55,14 +74,20 @@ def _row(grade: StudentGrade) -> dict[str, object]:
         "email": student.email,
         "timestamp": grade.timestamp,
     }
-    if grade.submission and grade.submission.extension:
-        row["duedate"] = grade.submission.duedate
+    if grade.is_extended:
+        row["duedate"] = grade.due
+    if grade.group:
+        row["group"] = grade.group.last_name
+    if grade.arrangement.adjustment:
+        row["adjustment"] = grade.arrangement.adjustment
     if grade.status == FINAL:
         row["raw_score"], row["score"] = grade.earned, grade.score
         row["late_submission_penalty"] = grade.penalty
     several = len({notebook for notebook, _ in grade.marks}) > 1
     for (notebook, grade_id), mark in grade.marks.items():
-        row[f"{notebook}/{grade_id}" if several or grade_id in COLUMNS else grade_id] = mark
+        row[
+            f"{notebook}/{grade_id}" if several or grade_id in (*COLUMNS, *WHEN_USED) else grade_id
+        ] = mark
     return row
 
 

@@ -1,0 +1,82 @@
+"""Zips feedback for an LMS's bulk upload, each file in a form that opens for its student."""
+
+import json
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from autograder.course import Course
+from autograder.files import whole_file
+from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.ledger import Ledger, Receipt
+from autograder.gradebook.participants import Participants
+from autograder.lms.downloads.upload import CANVAS, MOODLE
+
+MOODLE_ORDER = (
+    "In Moodle, upload the grades first: after this zip, it skips an older worksheet's rows."
+)
+
+
+def zip_feedback(
+    course: Course, assignment: str, pages: dict[str, Path], archive: Path
+) -> list[str]:
+    """Writes the zip, and returns what the instructor should know before uploading it."""
+    receipts = Ledger.load(course, assignment).receipts
+    with open_gradebook(course) as gradebook:
+        participants = Participants(gradebook, assignment)
+    members, stem, by_hand = participants.members(), f"{assignment}-feedback", []
+    with whole_file(archive) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+        for owner, page in pages.items():
+            receipt = receipts.get(owner) or Receipt("", "")
+            if receipt.layout == CANVAS and receipt.return_suffix in (".ipynb", ".zip"):
+                content = _for_canvas(page, stem, receipt.return_suffix)
+                zipped.writestr(f"{receipt.return_prefix}{stem}{receipt.return_suffix}", content)
+                continue
+            by_hand += [owner] * (receipt.layout == CANVAS)
+            for student, prefix in _recipients(owner, receipt, members.get(owner), participants):
+                zipped.write(
+                    course.feedback(student, assignment) / page.name, f"{prefix}{stem}.html"
+                )
+    notes = [MOODLE_ORDER] * any(receipt.layout == MOODLE for receipt in receipts.values())
+    if by_hand:
+        notes.append(f"Canvas won't place these, who handed in no notebook: {', '.join(by_hand)}.")
+    return notes
+
+
+def _recipients(
+    owner: str, receipt: Receipt, members: list[str] | None, participants: Participants
+) -> Iterator[tuple[str, str]]:
+    """Whose page to add, and the start of its name. Moodle gives a group's to every member."""
+    is_moodle = receipt.layout == MOODLE
+    if is_moodle and not (members and receipt.sender.isdigit()):
+        yield owner, receipt.return_prefix
+        return
+    for student in members or [owner]:
+        number = is_moodle and participants.rows[student].number
+        yield (
+            student,
+            f"{student.replace('_', ' ')}_{number}_assignsubmission_file_"
+            if number
+            else f"{student}_",
+        )
+
+
+def _for_canvas(page: Path, stem: str, suffix: str) -> bytes:
+    """The page as a notebook or in a zip, since Canvas names it after the file handed in."""
+    if suffix == ".zip":
+        with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED) as inner:
+            inner.write(page, f"{stem}.html")
+        return buffer.getvalue()
+    return _as_notebook(page.read_text("utf-8"))
+
+
+def _as_notebook(page: str) -> bytes:
+    """A notebook of one Markdown cell, which holds the page's body as a single line of HTML."""
+    body = page.partition("<main>")[2].rpartition("</main>")[0]
+    # Markdown would end the HTML at a blank line, and Jupyter would take $ for mathematics.
+    line = body.strip().replace("\n", "&#10;").replace("\r", "").replace("$", "&#36;")
+    cell = {"cell_type": "markdown", "metadata": {}, "source": f"<div>{line}</div>"}
+    return json.dumps(
+        {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    ).encode()
