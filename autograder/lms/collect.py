@@ -50,7 +50,7 @@ def collect_download(
 ) -> Collection:
     """Collects from an LMS's zip or from a folder. Doing it twice changes nothing.
 
-    `groups` says whether to use the roster's groups; by default, unless they look like tutorials.
+    `groups` says whether to use groups; by default, unless they look like tutorials.
     """
     with open_gradebook(course) as gradebook:
         known = _known(course, gradebook, assignment, roster, groups is not False)
@@ -71,6 +71,8 @@ def collect_download(
             people = Owners(course, gradebook, collection.ledger, roster)
             if worksheet.by_number:
                 worksheet.require_match(list(firsts.values()), people.numbers_elsewhere())
+            if groups is False:
+                people.dissolve_groups()
             if roster:
                 people.enrol_roster(roster, groups is not False)
             people.grant_extensions(worksheet)
@@ -107,7 +109,7 @@ def _known(
     last_names = {s.lms_user_id: s.last_name or "" for s in enrolled(gradebook) if s.lms_user_id}
     last_names |= {person.lms_id: person.last_name for person in listed if person.lms_id}
     participants = Participants(gradebook, assignment)
-    names = [participants.groups[group] for group in participants.members()]
+    names = [participants.groups[group] for group in participants.members() if use_groups]
     names += [person.group for person in listed if person.group and use_groups]
     groups = {name.casefold(): name for name in names}.values()
     return Known(

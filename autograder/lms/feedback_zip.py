@@ -1,6 +1,6 @@
 """Zips feedback for an LMS's bulk upload, each file in a form that opens for its student."""
 
-import json
+import re
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -12,6 +12,7 @@ from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.ledger import Ledger, Receipt
 from autograder.gradebook.participants import Participants
 from autograder.lms.downloads.upload import CANVAS, MOODLE
+from autograder.lms.feedback_notebook import page_as_notebook
 
 MOODLE_ORDER = (
     "In Moodle, upload the grades first: after this zip, it skips an older worksheet's rows."
@@ -33,14 +34,19 @@ def zip_feedback(
                 content = _for_canvas(page, stem, receipt.return_suffix)
                 zipped.writestr(f"{receipt.return_prefix}{stem}{receipt.return_suffix}", content)
                 continue
-            by_hand += [owner] * (receipt.layout == CANVAS)
+            if receipt.layout == CANVAS or (
+                receipt.layout == MOODLE and not re.search(r"(^|_)\d+$", receipt.sender)
+            ):
+                by_hand.append(owner)  # no notebook was handed in, or it is Moodle's default group
             for student, prefix in _recipients(owner, receipt, members.get(owner), participants):
                 zipped.write(
                     course.feedback(student, assignment) / page.name, f"{prefix}{stem}.html"
                 )
     notes = [MOODLE_ORDER] * any(receipt.layout == MOODLE for receipt in receipts.values())
     if by_hand:
-        notes.append(f"Canvas won't place these, who handed in no notebook: {', '.join(by_hand)}.")
+        notes.append(
+            f"The LMS can't place these, so hand them back yourself: {', '.join(by_hand)}."
+        )
     return notes
 
 
@@ -68,15 +74,4 @@ def _for_canvas(page: Path, stem: str, suffix: str) -> bytes:
         with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED) as inner:
             inner.write(page, f"{stem}.html")
         return buffer.getvalue()
-    return _as_notebook(page.read_text("utf-8"))
-
-
-def _as_notebook(page: str) -> bytes:
-    """A notebook of one Markdown cell, which holds the page's body as a single line of HTML."""
-    body = page.partition("<main>")[2].rpartition("</main>")[0]
-    # Markdown would end the HTML at a blank line, and Jupyter would take $ for mathematics.
-    line = body.strip().replace("\n", "&#10;").replace("\r", "").replace("$", "&#36;")
-    cell = {"cell_type": "markdown", "metadata": {}, "source": f"<div>{line}</div>"}
-    return json.dumps(
-        {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    ).encode()
+    return page_as_notebook(page.read_text("utf-8"))

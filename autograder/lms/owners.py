@@ -32,16 +32,18 @@ class Owners:
         self.participants = Participants(gradebook, ledger.assignment)
         numbers = moodle_numbers(course, self.participants, gradebook, roster)
         self.enrolment = Enrolment(gradebook, numbers)
-        self._newly_grouped: set[str] = set()
 
     def enrol_roster(self, roster: Roster, use_groups: bool) -> None:
         people = roster.people
         ids = self.enrolment.enrol(people, self.enrolment.match(people), rename=True)
         if use_groups and roster.has_groups:
             names = {student: person.group for student, person in zip(ids, people, strict=True)}
-            self._newly_grouped = {s for s in names if names[s] and self.participants.owner(s) == s}
             set_groups(self._course, self._gradebook, self.participants, names)
         self._keep_numbers()
+
+    def dissolve_groups(self) -> None:
+        alone = dict.fromkeys(self.participants.rows, "")
+        set_groups(self._course, self._gradebook, self.participants, alone)
 
     def grant_extensions(self, worksheet: Worksheet) -> None:
         for number, submission in worksheet.by_number.items():
@@ -67,19 +69,17 @@ class Owners:
     def refuse_tutorial_groups(
         self, owners: dict[str, str], work: Callable[[str], Hashable]
     ) -> None:
-        """Refuses new groups in which most students handed in work of their own."""
-        senders: dict[str, list[str]] = defaultdict(list)
-        fresh = set(map(self.participants.owner, self._newly_grouped))
+        """Refuses groups whose members mostly handed in work of their own."""
+        senders = defaultdict(list)
         for sender, owner in owners.items():
-            senders[owner] += [sender] * (owner in fresh)
-        counts = [len(set(map(work, each))) for each in senders.values() if len(each) > 1]
-        if max(counts, default=0) > 2 and 2 * sum(n for n in counts if n > 1) > len(
-            self._newly_grouped
-        ):
+            if owner in self.participants.groups:
+                senders[owner].append(sender)
+        counts = (len(set(map(work, each))) for each in senders.values() if len(each) > 1)
+        if sum(n for n in counts if n > 1) > max(2, sum(map(len, senders.values())) / 2):
             raise CourseError(
-                "The roster has a column of groups, but most members handed in different work, so "
-                "nothing was collected. Add --no-groups if these are tutorial groups, or --groups "
-                "to grade the latest work of each group for all its members."
+                "The students are listed in groups, but most handed in work of their own, so "
+                "nothing was collected. Add --no-groups to grade each alone, or --groups to grade "
+                "the latest work of each group for all its members."
             )
 
     def numbers_elsewhere(self) -> dict[str, str]:

@@ -109,10 +109,6 @@ class Collection:
             receipt = self.ledger.receipts[student]
             receipt.remarks = list(dict.fromkeys([*receipt.remarks, NO_NOTEBOOK]))
             self.remarks[student].append(NO_NOTEBOOK)
-        elif held.has_notebook and not attempt.has_notebook:
-            self.remarks[student].append(
-                "What is on file is newer, or has a notebook, and was kept."
-            )
         else:
             self.remarks[student].append("What is on file is newer than this, and was kept.")
 

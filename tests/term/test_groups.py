@@ -130,12 +130,15 @@ def test_of_several_members_work_the_latest_counts_and_is_pointed_out(course):
     assert submitted(course)["group-blue"]["quiz.ipynb"] == b"1"
 
 
-def test_tutorial_groups_are_not_taken_for_group_work(course):
-    roster = listing(course, "id,group\n" + "".join(f"s{n},Lab A\n" for n in range(4)))
-    files = {f"s{n}/quiz.ipynb": str(n) for n in range(3)}
-    assert "--no-groups" in collect(course, files, *roster, ok=False) and not students(course)
+@pytest.mark.parametrize(("size", "is_known"), [(2, False), (20, False), (20, True)])
+def test_tutorial_groups_are_not_taken_for_group_work(course, size, is_known):
+    roster = listing(course, "id,group\n" + "".join(f"s{n},Lab {n // size}\n" for n in range(20)))
+    files = {f"s{n}/quiz.ipynb": str(n) for n in range(4)}
+    if is_known:
+        collect(course, {"s0/quiz.ipynb": "0"}, *roster)
+    assert "--no-groups" in collect(course, files, *roster, ok=False)
     collect(course, files, *roster, "--no-groups")
-    assert [*submitted(course)] == ["s0", "s1", "s2"]
+    assert [*submitted(course)] == ["s0", "s1", "s2", "s3"]
 
 
 def test_a_partner_added_in_gradescope_after_marking_shares_the_marks(course):

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.option(
     "--groups/--no-groups",
     default=None,
-    help="Whether the roster's Group column means group work.  [default: if it looks so]",
+    help="Whether the roster's groups hand in together.  [default: refuse if in doubt]",
 )
 @options.timezone
 def collect(

@@ -21,7 +21,7 @@ def group(assignment: str, file: Path | None, clear: bool) -> None:
     from autograder.course.lock import course_lock
     from autograder.gradebook.database import open_gradebook, transaction
     from autograder.gradebook.ledger import Ledger
-    from autograder.lms.groups import SEVERAL, set_groups, settle_work
+    from autograder.lms.groups import SEVERAL, settle_work
     from autograder.lms.owners import Owners
     from autograder.lms.roster import read_roster
 
@@ -39,7 +39,7 @@ def group(assignment: str, file: Path | None, clear: bool) -> None:
             if roster:
                 owners.enrol_roster(roster, use_groups=True)
             elif clear:
-                set_groups(course, gradebook, participants, dict.fromkeys(participants.rows, ""))
+                owners.dissolve_groups()
             groups = sorted(participants.members().items())
         lines = [f"{participants.groups[name]} ({name}): {', '.join(ids)}" for name, ids in groups]
         if crowded := (roster or clear) and settle_work(course, gradebook, ledger):
