@@ -130,9 +130,10 @@ class Participant(Base):
     adjustment: Mapped[float | None] = mapped_column(Double)
     reason: Mapped[str | None] = mapped_column(Text)
     extended_until: Mapped[datetime | None]  # by the LMS; kept here until there is a due date
-    # The total last exported to an LMS, and the grade that the LMS held then.
+    # The total last exported to an LMS, the grade that the LMS held then, and which export it was.
     exported: Mapped[float | None] = mapped_column(Double)
     replaced: Mapped[str | None] = mapped_column(Text)
+    export_id: Mapped[str | None] = mapped_column(String(64))
 
 
 def select_records(assignment: str, *columns: Any) -> Any:

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, tzinfo
 from pathlib import Path
@@ -22,7 +23,7 @@ from autograder.lms.downloads.upload import MOODLE, PLAIN, Download, Known, Uplo
 from autograder.lms.exchange import run_exchange
 from autograder.lms.groups import SEVERAL, settle_work
 from autograder.lms.mixup import other_assignment
-from autograder.lms.owners import Owners
+from autograder.lms.owners import Owners, senders_by_owner
 from autograder.lms.placing import Collection
 from autograder.lms.roster import Roster
 from autograder.lms.timing import timed
@@ -84,13 +85,25 @@ def collect_download(
         for group in settle_work(course, gradebook, collection.ledger):
             collection.remarks[group].append(SEVERAL)
 
-    collection.unplaced, remarks = download.unplaced, people.enrolment.remarks
-    senders, versions = defaultdict(list), Versions(course, assignment)
-    for sender, owner in owners.items():
-        senders[owner].append(sender)
+    collection.unplaced = download.unplaced
+    attempts = (
+        (owner, _latest([attempt_of(s) for s in [s for s in own if s not in drafts] or own]))
+        for owner, own in senders_by_owner(owners).items()
+    )
+    _place(collection, attempts, drafts, people.enrolment.remarks, Versions(course, assignment))
+    return collection
+
+
+def _place(
+    collection: Collection,
+    attempts: Iterable[tuple[str, Attempt]],
+    drafts: set[str],
+    remarks: dict[str, list[str]],
+    versions: Versions,
+) -> None:
+    """Puts each owner's attempt in place, with the remarks from enrolling them."""
     try:
-        for owner, own in senders.items():
-            attempt = _latest([attempt_of(s) for s in [s for s in own if s not in drafts] or own])
+        for owner, attempt in attempts:
             versions.drop_earlier(attempt)
             attempt.remarks += remarks.pop(owner, [])
             (collection.withdraw if attempt.sender in drafts else collection.place)(owner, attempt)
@@ -98,7 +111,6 @@ def collect_download(
         collection.save()
     for student, left in remarks.items():
         collection.remarks[student] += left
-    return collection
 
 
 def _known(

@@ -1,6 +1,5 @@
 """Zips feedback for an LMS's bulk upload, each file in a form that opens for its student."""
 
-import re
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -30,24 +29,27 @@ def zip_feedback(
     with whole_file(archive) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
         for owner, page in pages.items():
             receipt = receipts.get(owner) or Receipt("", "")
-            if receipt.layout == CANVAS and receipt.return_suffix in (".ipynb", ".zip"):
+            by_hand += [] if _can_be_placed(receipt) else [owner]
+            if receipt.layout == CANVAS and _can_be_placed(receipt):
                 content = _for_canvas(page, stem, receipt.return_suffix)
                 zipped.writestr(f"{receipt.return_prefix}{stem}{receipt.return_suffix}", content)
                 continue
-            if receipt.layout == CANVAS or (
-                receipt.layout == MOODLE and not re.search(r"(^|_)\d+$", receipt.sender)
-            ):
-                by_hand.append(owner)  # no notebook was handed in, or it is Moodle's default group
             for student, prefix in _recipients(owner, receipt, members.get(owner), participants):
-                zipped.write(
-                    course.feedback(student, assignment) / page.name, f"{prefix}{stem}.html"
-                )
+                own = course.feedback(student, assignment) / page.name
+                zipped.write(own, f"{prefix}{stem}.html")
     notes = [MOODLE_ORDER] * any(receipt.layout == MOODLE for receipt in receipts.values())
     if by_hand:
         notes.append(
             f"The LMS can't place these, so hand them back yourself: {', '.join(by_hand)}."
         )
     return notes
+
+
+def _can_be_placed(receipt: Receipt) -> bool:
+    """False for work in Canvas with no notebook, and for Moodle's default group."""
+    if receipt.layout == CANVAS:
+        return receipt.return_suffix in (".ipynb", ".zip")
+    return receipt.layout != MOODLE or receipt.sender.rpartition("_")[2].isdigit()
 
 
 def _recipients(
@@ -59,13 +61,10 @@ def _recipients(
         yield owner, receipt.return_prefix
         return
     for student in members or [owner]:
-        number = is_moodle and participants.rows[student].number
-        yield (
-            student,
-            f"{student.replace('_', ' ')}_{number}_assignsubmission_file_"
-            if number
-            else f"{student}_",
-        )
+        if number := is_moodle and participants.rows[student].number:
+            yield student, f"{student.replace('_', ' ')}_{number}_assignsubmission_file_"
+        else:
+            yield student, f"{student}_"
 
 
 def _for_canvas(page: Path, stem: str, suffix: str) -> bytes:

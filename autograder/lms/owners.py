@@ -22,8 +22,15 @@ from autograder.lms.worksheet import Worksheet
 STRANGER = "Matches no one in the class list, so was added as new."
 
 
+def senders_by_owner(owners: dict[str, str]) -> dict[str, list[str]]:
+    senders = defaultdict(list)
+    for sender, owner in owners.items():
+        senders[owner].append(sender)
+    return senders
+
+
 class Owners:
-    """Works within the caller's transaction, so that a killed collect enrols everyone or no one."""
+    """Finds or enrols owners in the caller's transaction, so a kill leaves all of them or none."""
 
     def __init__(
         self, course: Course, gradebook: Gradebook, ledger: Ledger, roster: Roster | None
@@ -70,12 +77,10 @@ class Owners:
         self, owners: dict[str, str], work: Callable[[str], Hashable]
     ) -> None:
         """Refuses groups whose members mostly handed in work of their own."""
-        senders = defaultdict(list)
-        for sender, owner in owners.items():
-            if owner in self.participants.groups:
-                senders[owner].append(sender)
-        counts = (len(set(map(work, each))) for each in senders.values() if len(each) > 1)
-        if sum(n for n in counts if n > 1) > max(2, sum(map(len, senders.values())) / 2):
+        groups = self.participants.groups
+        senders = [own for owner, own in senders_by_owner(owners).items() if owner in groups]
+        counts = (len(set(map(work, own))) for own in senders if len(own) > 1)
+        if sum(n for n in counts if n > 1) > max(2, sum(map(len, senders)) / 2):
             raise CourseError(
                 "The students are listed in groups, but most handed in work of their own, so "
                 "nothing was collected. Add --no-groups to grade each alone, or --groups to grade "
@@ -125,9 +130,8 @@ class Owners:
 
     def _has_partners_of_record(self, student: str) -> bool:
         """Whether a student's group is one that Gradescope made, and not a roster."""
-        return student in self.participants.groups.get(self.participants.owner(student), "").split(
-            " & "
-        )
+        name = self.participants.groups.get(self.participants.owner(student), "")
+        return student in name.split(" & ")
 
     def _has_later_work(self, student: str, upload: Upload) -> bool:
         folder = self._course.submitted(self.participants.owner(student), self._ledger.assignment)

@@ -286,6 +286,14 @@ def test_numbers_in_a_canvas_name_are_never_guessed_at(course):
     assert [*submitted(course)] == ["101", "102"]
 
 
+@pytest.mark.parametrize("roster", ["id\nother", "Student,ID,Section\nOne,101,A\nTwo,102,A"])
+@pytest.mark.parametrize("name", ["LATE_102_9999_q.ipynb", "two_102_9999_q.ipynb"])
+def test_a_files_name_cannot_make_it_another_students(course, name, roster):
+    files = {f"one_101_9001_{name}": "a", "two_102_9002_q.ipynb": "b"}
+    collect(course, files, *listing(course, roster))
+    assert submitted(course)["102"] == {"quiz.ipynb": b"b"}
+
+
 def test_the_real_cause_of_an_unreadable_file_is_named(course):
     conflict = answers(course).replace(b"\n", b"\n<<<<<<< HEAD\n", 1)
     collect(

@@ -173,3 +173,22 @@ def test_with_no_export_from_canvas_a_file_has_no_empty_cell(term):
     assert "Name one with -a" in run(term, "export", "--format", "canvas", ok=False).output
     sheet = run(term, "export", "--format", "canvas", "-a", "week2").stdout
     assert sheet.splitlines() == ["Student,ID,Section,week2", "Points Possible,,,10", "1,1,,7"]
+
+
+def test_an_old_export_from_canvas_cannot_wipe_what_was_entered_since(term):
+    canvas, work = Canvas(USERS), answers(term, essay="")
+    canvas.points = {QUIZ: 10, "week2": 10}
+    export = "export", "--format", "canvas", *listing(term, canvas.export())
+    for name, user in (QUIZ, "one"), ("week2", "two"):
+        canvas.submit(name, user, "quiz.ipynb", work)
+        collect(term, canvas.download(name), *export[-2:], name=name)
+        run(term, "grade", name)
+        if name == QUIZ:
+            canvas.import_grades(run(term, *export).stdout)
+            canvas.grades[QUIZ]["two"] = 0
+    for _ in range(2):
+        assert "give a new export" in run(term, *export, ok=False).output
+    listing(term, canvas.export())
+    assert run(term, *export).stdout == run(term, *export).stdout
+    canvas.import_grades(run(term, *export).stdout)
+    assert canvas.grades == {QUIZ: {"one": 7, "two": 0}, "week2": {"two": 7}}

@@ -55,12 +55,12 @@ def _reading(whole: str, known: Known) -> Reading:
         head = whole[: match.start()]
         name = re.sub("_(LATE|late)$", "", head)
         readings.append(Reading(name, name != head, *match.group(1, 2, 3)))
-    first = readings[0].name
+    first = readings[0]
     evidence: list[Callable[[Reading], object]] = [
-        lambda r: r.is_late,
-        lambda r: r.user in known.last_names,
         lambda r: _is_named(r, known, exactly=True),
-        lambda r: re.fullmatch(r"(_\d+)*", r.name.removeprefix(first)),
+        lambda r: r is first and r.is_late,  # further on, it could be the student's own text
+        lambda r: r.user in known.last_names,
+        lambda r: re.fullmatch(r"(_\d+)*", r.name.removeprefix(first.name)),
         lambda r: not r.attachment.startswith("0") and int(r.attachment) > int(r.user),
     ]
     for holds in evidence if len(readings) > 1 else ():

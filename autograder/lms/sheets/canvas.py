@@ -2,18 +2,19 @@
 
 import math
 import re
+from dataclasses import replace
 
 import pandas as pd
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.database import open_gradebook, transaction
 from autograder.gradebook.participants import Participants
 from autograder.gradebook.students import enrolled
 from autograder.lms.enrolment import match_roster
 from autograder.lms.people import heading_key
 from autograder.lms.roster import Roster
-from autograder.lms.sheets.changes import Column, is_same, scores_to_send
+from autograder.lms.sheets.changes import Column, Export, is_same
 from autograder.lms.sheets.common import ImportFile, parse_maximum, require_grades, scaled_scores
 
 CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
@@ -37,44 +38,49 @@ def canvas_file(
             "Grades > Export, or leave out --roster."
         )
     grades, notes = require_grades(course, assignments), list[str]()
+    names = sorted(set(grades.assignment))
     ids, rows = (
-        _listed_rows(course, roster, assignments)
-        if roster
-        else _enrolled_rows(course, set(grades.assignment))
+        _listed_rows(course, roster, assignments) if roster else _enrolled_rows(course, names)
     )
     columns, maxima = {}, {}
-    for name, part in grades.groupby("assignment"):
-        heading, out_of = _canvas_column(str(name), roster)
+    for name in names:
+        part, (heading, out_of) = grades[grades.assignment == name], _canvas_column(name, roster)
         maxima[heading] = out_of or part.max_score.iloc[0]
         scores = scaled_scores(part, ids, maxima[heading], notes)
-        held = (
-            [row.cells.get(heading_key(heading), "") for row in roster.rows]
-            if roster
-            else [""] * len(ids)
-        )
-        if roster:
-            if heading not in roster.headings.values():
-                notes.append(f"{name}: {NEW_COLUMN}")
-            scores = scores_to_send(course, Column(str(name), ids, scores, held), overwrite, notes)
-        columns[heading] = Column(str(name), ids, scores, held)
-    columns = {heading: c for heading, c in columns.items() if _has_news(c)} or columns
-    people = pd.DataFrame(rows)
-    sent = pd.DataFrame({heading: column.scores for heading, column in columns.items()}).dropna(
-        how="all"
-    )
-    if sent.isna().any(axis=None):
-        if not roster:
+        held = [row.cells.get(heading_key(heading), "") for row in roster.rows] if roster else []
+        columns[heading] = Column(name, ids, scores, held or [""] * len(ids))
+        if roster and heading not in roster.headings.values():
+            notes.append(f"{name}: {NEW_COLUMN}")
+    if not roster:
+        cells = _cells(columns, None, notes)
+    else:
+        with open_gradebook(course) as gradebook, transaction(gradebook):
+            export = Export(gradebook, roster, names, overwrite)
+            columns = {h: replace(c, scores=export.scores_to_send(c)) for h, c in columns.items()}
+            notes += export.notes
+            cells = _cells(columns, None if export.may_be_stale else roster, notes)
+    table = pd.DataFrame(rows).join(cells, how="inner")
+    top = {"Student": "Points Possible"} | maxima
+    table = pd.DataFrame([top, *table.to_dict("records")], columns=table.columns)
+    return ImportFile(table.fillna(""), notes)
+
+
+def _cells(columns: dict[str, Column], fresh: Roster | None, notes: list[str]) -> pd.DataFrame:
+    """The totals to send. A gap among them is filled from a `fresh` export, or else refused."""
+    columns = {
+        heading: column for heading, column in columns.items() if _has_news(column)
+    } or columns
+    cells = pd.DataFrame({heading: column.scores for heading, column in columns.items()})
+    cells = cells.dropna(how="all")
+    if cells.isna().any(axis=None):
+        if not fresh:
             raise CourseError(
                 "Some students have a total for only some of these assignments, and Canvas would "
                 "clear their other grades. Name one with -a, or give a new export as --roster."
             )
-        notes.append(REPEATED.format(roster.path.name))
-    held_now = pd.DataFrame({heading: column.held for heading, column in columns.items()})
-    table = people.join(sent.astype(object).fillna(held_now), how="inner")
-    top = {"Student": "Points Possible"} | {heading: maxima[heading] for heading in columns}
-    return ImportFile(
-        pd.DataFrame([top, *table.to_dict("records")], columns=table.columns).fillna(""), notes
-    )
+        notes.append(REPEATED.format(fresh.path.name))
+    held = pd.DataFrame({heading: column.held for heading, column in columns.items()})
+    return cells.astype(object).fillna(held)
 
 
 def _has_news(column: Column) -> bool:
@@ -96,10 +102,10 @@ def _listed_rows(
 
 
 def _enrolled_rows(
-    course: Course, assignments: set[str]
+    course: Course, assignments: list[str]
 ) -> tuple[list[str | None], list[dict[str, str]]]:
     with open_gradebook(course) as gradebook:
-        for name in sorted(assignments):
+        for name in assignments:
             if any(row.exported is not None for row in Participants(gradebook, name).rows.values()):
                 raise CourseError(
                     f"{name} has been exported before. Give a new export from Canvas as --roster, "

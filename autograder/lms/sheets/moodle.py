@@ -4,12 +4,12 @@ import pandas as pd
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.gradebook.database import open_gradebook
+from autograder.gradebook.database import open_gradebook, transaction
 from autograder.gradebook.participants import Participants
 from autograder.lms.enrolment import match_roster, moodle_numbers
 from autograder.lms.people import heading_key
 from autograder.lms.roster import KNOWN, Roster
-from autograder.lms.sheets.changes import Column, scores_to_send
+from autograder.lms.sheets.changes import Column, Export
 from autograder.lms.sheets.common import (
     ImportFile,
     note_on,
@@ -57,8 +57,10 @@ def moodle_file(
     column = Column(assignment, ids, scores, [row.cells["grade"] for row in worksheet.rows])
     headings = {key: text for key, text in worksheet.headings.items() if key in KEPT_COLUMNS}
     table = pd.DataFrame([row.cells for row in worksheet.rows])[list(headings)]
-    table["grade"] = scores_to_send(course, column, overwrite, notes)
-    return ImportFile(table.rename(columns=headings), notes)
+    with open_gradebook(course) as gradebook, transaction(gradebook):
+        export = Export(gradebook, worksheet, [assignment], overwrite)
+        table["grade"] = export.scores_to_send(column)
+    return ImportFile(table.rename(columns=headings), notes + export.notes)
 
 
 def _assignment_of(course: Course, worksheet: Roster) -> list[str]:
