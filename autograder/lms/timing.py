@@ -14,12 +14,12 @@ from autograder.lms.downloads.upload import PLAIN, Upload
 
 def timed(uploads: list[Upload], layout: str, assignment: str, zone: tzinfo) -> list[Upload]:
     """One sender's uploads with their times, from their names or from a folder's timestamp.txt."""
-    stamps = (TIMESTAMP, f"{assignment}/{TIMESTAMP}") if layout == PLAIN else ()
-    for stamp in (upload for upload in uploads if upload.name in stamps):
+    stamps = (TIMESTAMP, f"{assignment.lower()}/{TIMESTAMP}") if layout == PLAIN else ()
+    for stamp in (upload for upload in uploads if upload.name.lower() in stamps):
         with _refusing(stamp):
             content = stamp.entry.read()
             time = parse_timestamp(content, zone)
-        work = [upload for upload in uploads if upload.name not in stamps] or uploads
+        work = [upload for upload in uploads if upload.name.lower() not in stamps] or uploads
         return [replace(upload, time=time, written_time=repr(content[:100])) for upload in work]
     return [_with_time(upload, zone) if upload.written_time else upload for upload in uploads]
 
