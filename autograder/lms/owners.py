@@ -144,9 +144,10 @@ class Owners:
         """Turns a student made from a group's folder, for want of a worksheet, into that group."""
         receipts = self._ledger.receipts.items() if layout == MOODLE else ()
         holders = {receipt.return_prefix: name for name, receipt in receipts}
+        known = {*self.participants.groups, *self.enrolment.numbers.values()}
         for sender, group in owners.items():
             holder = holders.get(senders[sender].return_prefix)
-            if holder and holder not in self.participants.groups:
+            if holder and holder not in known:
                 name = self.participants.groups[holder] = f"{holder}, taken for a student"
                 self._gradebook.db.add(Group(id=holder, name=name))
                 row = self.participants.of(holder)

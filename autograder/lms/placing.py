@@ -71,7 +71,7 @@ class Collection:
         )
         is_same = folder.is_dir() and _held(folder) == files
         # Collected again in another zone, the same attempt has its time corrected.
-        is_reread = is_same and attempt.written_time == receipt.written_time
+        is_reread = is_same and attempt.time and attempt.written_time == receipt.written_time
         if folder.is_dir() and not is_reread and held.beats(Version.of(attempt)):
             return self._keep(student, attempt, held)
         if folder.is_dir() and not is_same and _digest(attempt) in receipt.digests:
@@ -89,9 +89,8 @@ class Collection:
     def withdraw(self, student: str, draft: Attempt) -> None:
         """Leaves a draft out, and sets it aside if it was collected before it was known as one."""
         folder = self._course.submitted(student, self._assignment)
-        if not (folder / TIMESTAMP).exists() and _held(folder) == self._named_as_released(
-            draft.files
-        ):
+        is_draft = _held(folder) == self._named_as_released(draft.files)
+        if is_draft and not (folder / TIMESTAMP).exists():
             set_aside(folder, self.ledger.replaced(student))
         if not folder.exists():
             self.ledger.receipts[student] = Receipt(self.layout, draft.sender, remarks=[DRAFT])
@@ -114,15 +113,9 @@ class Collection:
 
     def _note(self, receipt: Receipt, attempt: Attempt) -> None:
         if self.layout != PLAIN:  # work that came by email still goes back through the LMS
-            receipt.layout, receipt.sender, receipt.order = (
-                self.layout,
-                attempt.sender,
-                attempt.order,
-            )
-            receipt.return_prefix, receipt.return_suffix = (
-                attempt.return_prefix,
-                attempt.return_suffix,
-            )
+            receipt.layout, receipt.sender = self.layout, attempt.sender
+            receipt.order, receipt.return_prefix = attempt.order, attempt.return_prefix
+            receipt.return_suffix = attempt.return_suffix
         receipt.written_time, receipt.time = attempt.written_time, str(attempt.time)
         receipt.digests = sorted({*receipt.digests, _digest(attempt)})
         receipt.remarks = attempt.remarks

@@ -1,5 +1,6 @@
 """From each kind of download to submitted/<student>/<assignment>/."""
 
+import itertools
 import shutil
 import unicodedata
 import zipfile
@@ -302,3 +303,10 @@ def test_the_real_cause_of_an_unreadable_file_is_named(course):
     said = run(course, "grade", QUIZ).output
     assert "quiz.ipynb has an unresolved Git merge conflict" in said
     assert "quiz.py is a Python script or a jupytext file" in said
+
+
+@pytest.mark.parametrize("orders", list(itertools.permutations((10, 20, 30))))
+def test_going_back_to_an_earlier_version_in_canvas(course, orders):
+    for order in orders:
+        collect(course, {f"s_1_{order}_quiz.ipynb": "b" if order == 20 else "a"})
+    assert submitted(course) == {"1": {"quiz.ipynb": b"a"}}

@@ -146,3 +146,11 @@ def test_a_partner_added_in_gradescope_after_marking_shares_the_marks(course):
     grade_and_mark(course)
     collect(course, gradescope({1: (NOON, ["s1", "s2", "s3"], answers(course))}))
     assert scores(course) == {"s1": "9", "s2": "9", "s3": "9"}
+
+
+def test_a_group_named_after_a_member_is_not_that_member(course):
+    files = {"Sample s1_7_assignsubmission_file/quiz.ipynb": answers(course, essay="")}
+    collect(course, files, *listing(course, "id,name\ns1,Sample s1"))
+    collect(course, files, *listing(course, WORKSHEET.replace("Blue", "Sample s1")))
+    run(course, "grade", QUIZ)
+    assert scores(course) == {"s1": "7", "s2": "7", "s3": ""}
