@@ -25,12 +25,14 @@ class UnclearTime(CourseError):
 def course_zone(course: Course, name: str | None = None) -> tzinfo:
     """The zone named, or else the course's, or else this machine's."""
     name = name or CourseSettings(course.config).timezone
-    if not name:
-        return tz.tzlocal()
+    return _named_zone(name) if name else tz.tzlocal()
+
+
+def _named_zone(name: str) -> tzinfo:
     try:
         return ZoneInfo(name)
     except KeyError, ValueError, OSError:
-        raise CourseError(
+        raise UnclearTime(
             f"{name!r} is not a time zone. Use a name like Europe/London or America/Chicago."
         ) from None
 
@@ -53,6 +55,8 @@ def parse_time(
     repeated hour it meant, so its time is the first, which favours the student.
     """
     text = " ".join(text.split())
+    if named := re.fullmatch(r"(.+) ([A-Z][A-Za-z]+/\S+)", text[: 2 * LONGEST]):  # as nbgrader may
+        text, zone = named[1], _named_zone(named[2])
     moment, has_clock = _read(text)
     if not has_clock:
         if kind != "deadline":

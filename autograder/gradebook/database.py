@@ -84,7 +84,7 @@ def _bring_up_to_date(course: Course) -> None:
             _stamp(directory.db_url)
         if found != FORMAT:
             if found:
-                migration.back_up(course, "Upgrading the gradebook")
+                migration.back_up(course, "Upgrading the course")
             with api.Gradebook(directory.db_url, directory.course_id) as gradebook:
                 migration.add_tables(gradebook)
                 with transaction(gradebook) as session:

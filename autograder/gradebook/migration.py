@@ -65,7 +65,7 @@ def back_up(course: Course, doing: str) -> None:
     if url.get_backend_name() == "sqlite":
         copy = course.backups() / f"gradebook-{datetime.now(UTC):%Y-%m-%dT%H-%M-%S.%f}.db"
         _copy_database(Path(url.database or ""), copy)
-        click.echo(f"{doing}. A copy of the gradebook as it was is in {copy}.", err=True)
+        click.echo(f"{doing}. The gradebook was first copied to {copy}.", err=True)
 
 
 def fetch_stranded_gradebook(course: Course) -> None:

@@ -15,6 +15,7 @@ NEW_YORK = ZoneInfo("America/New_York")
 STAMPS = {
     b"2027-03-01 21:30:00 -0800": "2027-03-02 05:30:00 UTC",
     b"2027-03-01 21:30:00 PST": "2027-03-02 05:30:00 UTC",
+    b"2027-03-01 21:30:00.948203 America/Los_Angeles\n": "2027-03-02 05:30:00 UTC",
     b"2027-03-01T21:30:00Z\r\n": "2027-03-01 21:30:00 UTC",
     b"2027-03-01 9:30 PM": "2027-03-02 02:30:00 UTC",
     b"2027-03-01 21:30": "2027-03-02 02:30:00 UTC",
@@ -54,6 +55,7 @@ def test_an_ambiguous_timestamp_is_refused_and_never_counts_as_on_time(course):
         ("2027-03-01 25:00", "Cannot read"),
         ("2027-13-01 10:00", "Cannot read"),
         ("2027-11-07 01:30", "clocks change"),
+        ("2027-03-01 10:00 America/Nowhere", "not a time zone"),
         ("", "Cannot read"),
     ],
 )
