@@ -13,7 +13,7 @@ from nbgrader import api, utils
 from sqlalchemy.orm import Session
 
 from autograder.errors import CourseError
-from autograder.gradebook.hand_marks import MarkHistory, is_marked_by_hand
+from autograder.gradebook.hand_marks import MarkHistory, has_hand_marks
 from autograder.gradebook.results import Question
 from autograder.gradebook.tables import GradeRecord
 from autograder.notebooks import roles
@@ -123,11 +123,8 @@ def _points(notebooks: Notebooks) -> dict[Question, float]:
 
 
 def _has_marks(submission: api.SubmittedAssignment) -> bool:
-    return any(
-        any(grade.auto_score is not None or is_marked_by_hand(grade) for grade in notebook.grades)
-        or any(comment.manual_comment for comment in notebook.comments)
-        for notebook in submission.notebooks
-    )
+    grades = (grade for notebook in submission.notebooks for grade in notebook.grades)
+    return any(grade.auto_score is not None for grade in grades) or has_hand_marks(submission)
 
 
 def _rows_for(notebook: NotebookNode) -> Iterator[tuple[tuple[type, str], dict[str, Any]]]:

@@ -20,6 +20,7 @@ from autograder.gradebook.marks import Marks, class_marks
 from autograder.gradebook.participants import Arrangement, arrangements
 from autograder.gradebook.penalties import LatePolicy
 from autograder.gradebook.results import Question, SubmissionResult
+from autograder.gradebook.students import full_name
 from autograder.gradebook.tables import GradeRecord, select_records
 from autograder.notebooks.status import Status
 
@@ -143,7 +144,7 @@ class StudentGrade:
 
     @property
     def name(self) -> str:
-        return " ".join(filter(None, (self.student.first_name, self.student.last_name)))
+        return full_name(self.student)
 
     @property
     def concerns(self) -> list[str]:

@@ -8,7 +8,7 @@ both return if the answer does. When only the points change, the mark is rescale
 from collections import defaultdict
 from dataclasses import replace
 
-from nbgrader.api import Comment, Grade
+from nbgrader.api import Comment, Grade, SubmittedAssignment
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -21,6 +21,14 @@ ROUNDING = 0.0101  # automatic marks are given to two decimal places
 
 def is_marked_by_hand(grade: Grade) -> bool:
     return grade.manual_score is not None or bool(grade.extra_credit)
+
+
+def has_hand_marks(submission: SubmittedAssignment) -> bool:
+    return any(
+        any(map(is_marked_by_hand, notebook.grades))
+        or any(comment.manual_comment for comment in notebook.comments)
+        for notebook in submission.notebooks
+    )
 
 
 def bases_of(answers: Answers, result: SubmissionResult) -> Bases:

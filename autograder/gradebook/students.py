@@ -5,7 +5,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from autograder.gradebook.assignments import find_or_add_submission
-from autograder.gradebook.hand_marks import is_marked_by_hand
+from autograder.gradebook.hand_marks import has_hand_marks
 from autograder.gradebook.participants import group_names
 from autograder.gradebook.tables import Alias, EarlierMark, GradeRecord, Group, Participant
 
@@ -18,16 +18,12 @@ def enrolled(gradebook: api.Gradebook) -> list[api.Student]:
     return [student for student in gradebook.students if student.id not in groups]
 
 
+def full_name(record: api.Student | Alias) -> str:
+    return " ".join(filter(None, (record.first_name, record.last_name)))
+
+
 def aliases(gradebook: api.Gradebook) -> list[Alias]:
     return list(gradebook.db.scalars(select(Alias)))
-
-
-def has_hand_marks(submission: api.SubmittedAssignment) -> bool:
-    return any(
-        any(map(is_marked_by_hand, notebook.grades))
-        or any(comment.manual_comment for comment in notebook.comments)
-        for notebook in submission.notebooks
-    )
 
 
 def hand_over_marks(session: Session, assignment: api.Assignment, giver: str, taker: str) -> None:

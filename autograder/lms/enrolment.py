@@ -9,10 +9,10 @@ from autograder.course import Course
 from autograder.gradebook.database import open_gradebook
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.participants import Participants
-from autograder.gradebook.students import aliases, enrolled
+from autograder.gradebook.students import aliases, enrolled, full_name
 from autograder.gradebook.tables import Alias
 from autograder.lms.downloads.upload import MOODLE
-from autograder.lms.identity import full_name, identify
+from autograder.lms.identity import identify
 from autograder.lms.people import Person, id_key, loose_key, new_id, without_tags
 from autograder.lms.roster import Roster
 
@@ -101,7 +101,8 @@ def moodle_numbers(
     numbers |= {row.number: name for name, row in participants.rows.items() if row.number}
     # Collected with no worksheet, a group's folder passes for a student's, but its number is not.
     groups = {loose_key(person.group) for person in roster.people if person.group} if roster else ()
-    mistaken = {s.id for s in gradebook.students if groups and loose_key(full_name(s)) in groups}
+    students = gradebook.students if groups else ()
+    mistaken = {student.id for student in students if loose_key(full_name(student)) in groups}
     mistaken |= participants.groups.keys()
     return {number: name for number, name in numbers.items() if name not in mistaken}
 

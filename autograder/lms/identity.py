@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook, Student
 
 from autograder.errors import CourseError
 from autograder.gradebook.participants import group_names
-from autograder.gradebook.students import aliases
+from autograder.gradebook.students import aliases, full_name
 from autograder.gradebook.tables import Alias
 from autograder.lms.people import Person, id_key, loose_key, name_key
 
@@ -58,10 +58,6 @@ def find_student(gradebook: Gradebook, typed: str, submitters: Collection[str] =
         + (f"Did you mean {' or '.join(close)}? " if close else "")
         + "`course roster` lists the class, and `course roster FILE` adds to it."
     )
-
-
-def full_name(record: Record) -> str:
-    return f"{record.first_name or ''} {record.last_name or ''}".strip()
 
 
 def _owner(record: Record) -> str:

@@ -10,6 +10,7 @@ from autograder.errors import CourseError
 from autograder.files import remove_folder
 from autograder.gradebook import students
 from autograder.gradebook.database import transaction
+from autograder.gradebook.hand_marks import has_hand_marks
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.migration import back_up
 from autograder.gradebook.participants import Participants, group_names
@@ -95,7 +96,7 @@ def remove_students(course: Course, gradebook: Gradebook, ids: Iterable[str], fo
 
 def _marked_by_hand(student: Student) -> set[str]:
     """The assignments on which a person has marked the student's work."""
-    return {s.assignment.name for s in student.submissions if students.has_hand_marks(s)}
+    return {s.assignment.name for s in student.submissions if has_hand_marks(s)}
 
 
 def _assignments(course: Course, gradebook: Gradebook) -> list[str]:

@@ -32,11 +32,12 @@ def moodle_file(
             f"{', '.join(MOODLE_COLUMNS)}. Download the assignment's grading worksheet, and "
             "name it with --roster FILE."
         )
-    grades = require_grades(course, assignments or _assignment_of(course, worksheet))
+    owners = _assignment_of(course, worksheet)
+    grades = require_grades(course, assignments or owners)
     if grades.assignment.nunique() != 1:
         raise CourseError("A Moodle worksheet is for one assignment. Name it with --assignment.")
     assignment = grades.assignment.iloc[0]
-    if (owners := _assignment_of(course, worksheet)) and assignment not in owners:
+    if owners and assignment not in owners:
         raise CourseError(
             f"{worksheet.path.name} is the worksheet of {owners[0]}, not {assignment}."
         )
