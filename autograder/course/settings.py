@@ -3,12 +3,12 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from traitlets import Bool, Float, Integer, List, TraitError, Unicode, validate
+from traitlets import Enum, Float, Integer, List, TraitError, Unicode, validate
 from traitlets.config import Config, Configurable
 
 from autograder.course.folder import CONFIG_FILE, Course
 from autograder.errors import CourseError
-from autograder.runner.limits import Confinement, Limits
+from autograder.runner.limits import SANDBOXES, Confinement, Limits
 
 PRELOAD = (
     *("scipy.optimize", "scipy.spatial.distance", "scipy.special", "scipy.stats"),
@@ -68,9 +68,11 @@ class GradingSettings(Section):
     processes = _count(Limits.processes, "processes and threads")
     disk_mb = _count(Limits.disk_mb, "megabytes that a notebook may write")
     notebook_mb = _count(Limits.notebook_mb, "megabytes for a notebook's file")
-    sandbox = Bool(True, help="Give True, or False to run notebooks with all your rights.").tag(
-        config=True
-    )
+    sandbox = Enum[Any](
+        (True, False, *SANDBOXES),
+        True,
+        help=f"Give True, one of {', '.join(SANDBOXES)}, or False to run with all your rights.",
+    ).tag(config=True)
     preload = List(
         Unicode(), list(PRELOAD), help="Give the modules to import once for all notebooks."
     ).tag(config=True)
@@ -93,6 +95,7 @@ class RunSettings:
     confinement: Confinement
     secret: str
     run_experiments: bool = False
+    is_validation: bool = False  # a broken test fails, so that all of them can be listed
     timeout: float | None = None  # if given, in place of the course's `cell_seconds`
 
     @classmethod
@@ -101,14 +104,32 @@ class RunSettings:
         chosen = GradingSettings(course.config)
         private = (str(course.root), *filter(None, [course.config.Exchange.get("root")]))
         confinement = Confinement(
-            chosen.limits,
-            chosen.sandbox and sandbox,
+            _with_nbgraders_timeout(chosen.limits, course.config),
+            sandbox and chosen.sandbox,
             private=private,
             preload=tuple(chosen.preload),
         )
         settings = cls(confinement, course.require_secret())
         return settings.with_timeout(timeout) if timeout else settings
 
+    def for_own_code(self) -> RunSettings:
+        """These settings for the instructor's own notebooks, which need no sandbox to be safe."""
+        return replace(self, confinement=replace(self.confinement, is_trusted=True))
+
     def with_timeout(self, seconds: float) -> RunSettings:
         limits = replace(self.confinement.limits, cell_seconds=seconds)
         return replace(self, confinement=replace(self.confinement, limits=limits), timeout=seconds)
+
+
+def _with_nbgraders_timeout(limits: Limits, config: Config) -> Limits:
+    """The limits, with nbgrader's own time-out for a cell unless `cell_seconds` is given."""
+    section = next((s for s in ("Execute", "ExecutePreprocessor") if "timeout" in config[s]), None)
+    if not section or "cell_seconds" in config.Grading:
+        return limits
+    seconds = config[section].timeout
+    if not isinstance(seconds, int | float | None):
+        raise CourseError(f"c.{section}.timeout in {CONFIG_FILE} must be a number of seconds.")
+    if not seconds or seconds < 0:  # nbgrader's ways to say that there is none
+        return replace(limits, cell_seconds=limits.submission_seconds)
+    whole = config.Grading.get("submission_seconds", max(limits.submission_seconds, 4 * seconds))
+    return replace(limits, cell_seconds=seconds, submission_seconds=whole)

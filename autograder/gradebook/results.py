@@ -23,6 +23,7 @@ class CellResult:
     section: str | None = None  # a page and anchor, relative to the root of the built book
     is_written: bool = False  # marked by a person
     is_bonus: bool = False  # its points are outside the maximum
+    is_passed: bool = False  # for a test, even one worth nothing
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """What a worker is given, and what it gives back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ class Graded:
     result: SubmissionResult
     notebooks: dict[str, NotebookNode] = field(default_factory=dict)
     answers: Answers = field(default_factory=dict)
+    sandbox: str = ""  # the kind that was used, if any code ran
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,12 @@ class Job:
 def masters_of(root: Path, assignment: str, _edition: str) -> list[Master]:
     """An assignment's notebooks, read once for each edition."""
     return load_masters(Course(root), assignment)
+
+
+def sandbox_note(kinds: Iterable[str]) -> list[str]:
+    """A line on the kinds of sandbox that were used, if any code ran."""
+    used = sorted(set(filter(None, kinds)))
+    return [f"Sandbox: {', '.join(used)}."] if used else []
 
 
 def failed(cause: str) -> Graded:

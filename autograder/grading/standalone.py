@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import click
+
 from autograder.course import Course
 from autograder.course.settings import RunSettings
 from autograder.gradebook.fingerprint import Fingerprints
 from autograder.gradebook.results import SubmissionResult
-from autograder.grading.jobs import Job
+from autograder.grading.jobs import Job, sandbox_note
 from autograder.grading.workers import run_jobs
 from autograder.notebooks.reading import Unreadable, read_cells
 from autograder.notebooks.recognise import Recogniser
@@ -39,7 +41,12 @@ def check_files(course: Course, files: list[str], settings: RunSettings) -> list
         else:
             message = f"{path.name} belongs to no assignment here."
             reports[file] = _report(file, None, SubmissionResult(Status.WRONG_ASSIGNMENT, message))
-    results = {job: graded.result for job, graded in run_jobs(list(dict.fromkeys(jobs.values())))}
+    results, sandboxes = {}, set()
+    for job, graded in run_jobs(list(dict.fromkeys(jobs.values()))):
+        results[job] = graded.result
+        sandboxes.add(graded.sandbox)
+    for line in sandbox_note(sandboxes):
+        click.echo(line, err=True)
     reports |= {file: _report(file, job.assignment, results[job]) for file, job in jobs.items()}
     return [reports[file] for file in files]
 

@@ -12,7 +12,8 @@ from autograder.course.settings import RunSettings
 from autograder.gradebook.results import NO_RESPONSE, CellResult, SubmissionResult
 from autograder.grading.jobs import Graded, Job, failed, masters_of
 from autograder.judge.connection import Clock, GraderFailure, NoSandbox, TooSlow
-from autograder.judge.notebook import Judged, judge_notebook
+from autograder.judge.notebook import Baselines, Judged, find_baselines, judge_notebook
+from autograder.judge.walk import Work
 from autograder.judge.workspace import as_in_a_kernel
 from autograder.notebooks.answers import Answer, find_answers
 from autograder.notebooks.master import Master
@@ -64,6 +65,7 @@ def _grade_once(job: Job) -> tuple[Graded, Clock]:
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         graded = failed(f"{error!r} in {Path(place.filename).name}, line {place.lineno}")
+    graded.sandbox = clock.sandbox
     return graded, clock
 
 
@@ -76,6 +78,7 @@ class Grader:
         self._limits = settings.confinement.limits
         self._source = course.source(assignment)
         self._recogniser = Recogniser(course.solutions)
+        self._baselines: dict[Master, Baselines] = {}
         private = PrivateFiles(course, self.masters)
         given = [path for path in files_in(self._source) if not private.reason(path)]
         self._given = _contents(self._source, given)
@@ -101,16 +104,19 @@ class Grader:
         )
         folder = handed_in if handed_in.is_dir() else handed_in.parent
         graded = Graded(result, answers=find_answers(selection, wanted, folder))
-        beside = self._students_files(handed_in, files, result) | self._given
+        own = self._students_files(handed_in, files, result)
         if self._settings.run_experiments:  # which may read the code of a project's other notebook
-            beside |= {m.path.name: _code_only(selection, m) for m in self._present(selection)}
+            own |= {m.path.name: _code_only(selection, m) for m in self._present(selection)}
         for master in wanted:
             if not (repaired := selection.notebooks.get(master.name)):
                 repaired = repair([], master)
                 repaired.notes = [f"{master.path.name} was not handed in, and counts as blank."]
                 result.attention += repaired.notes
             with as_in_a_kernel(self._source):
-                judged = judge_notebook(repaired.cells, master, beside, self._settings, clock)
+                if master not in self._baselines:
+                    self._baselines[master] = find_baselines(master, self._given, self._settings)
+                work = Work(repaired.cells, master, self._given, own)
+                judged = judge_notebook(work, self._baselines[master], self._settings, clock)
             graded.notebooks[master.name] = judged.notebook
             result.notebooks[master.name] = _results(master, judged, graded.answers[master.name])
             result.notes += repaired.notes

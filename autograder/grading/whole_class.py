@@ -16,7 +16,7 @@ from autograder.gradebook.fingerprint import Fingerprints
 from autograder.gradebook.grades import StudentGrade, class_grades
 from autograder.gradebook.recording import Recorder, store_penalties, timeout_in_force
 from autograder.gradebook.results import SubmissionResult
-from autograder.grading.jobs import Graded, Job, masters_of
+from autograder.grading.jobs import Graded, Job, masters_of, sandbox_note
 from autograder.grading.storing import store
 from autograder.notebooks.status import Status
 from autograder.reports import graded_folder
@@ -32,6 +32,7 @@ class ClassResults:
     regraded: list[str]
     moved: dict[str, list[str]]  # how and why each total moved, for those that did
     report: Path
+    sandboxes: set[str]
 
     def summary(self) -> str:
         """What the run did, for the instructor's terminal."""
@@ -40,6 +41,7 @@ class ClassResults:
     def _lines(self) -> Iterator[str]:
         count = len(self.regraded)
         yield f"Graded {count}; {len(self.results) - count} were up to date."
+        yield from sandbox_note(self.sandboxes)
         for student, result in self.results.items():
             status = "" if result.status is Status.GRADED else f"no score ({result.status})."
             if remarks := " ".join(filter(None, (status, result.message, *result.attention))):
@@ -80,15 +82,18 @@ def grade_class(
         _refresh_pages(course, gradebook, assignment, {*wanted} - {*stale})
         names = {grade.student.id for grade in stale}
         jobs = {job: name for job, name in all_jobs.items() if name in names}
+        sandboxes = set()
         if jobs:
             fingerprints = {name: on_file.of(name) for name in jobs.values()}
             del everyone, wanted, stale  # or each commit would pass over the whole class's rows
             for job, graded in _graded(list(jobs), workers, scheduler):
                 store(course, recorder, masters, jobs[job], graded, fingerprints[jobs[job]])
+                sandboxes.add(graded.sandbox)
             everyone = class_grades(course, gradebook, assignment, on_file)
         report = write_class_report(course, assignment, everyone)
         results = {g.student.id: g.result for g in everyone if g.result and is_wanted(g.student.id)}
-        return ClassResults(results, list(jobs.values()), recorder.take_unreported(), report)
+        moved = recorder.take_unreported()
+        return ClassResults(results, list(jobs.values()), moved, report, sandboxes)
 
 
 def _is_current(

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import textwrap
 import time
 from dataclasses import dataclass
 
@@ -11,19 +12,24 @@ from autograder.judge.server import dismiss_server, warm_server
 from autograder.runner import wire
 from autograder.runner.channel import Channel
 from autograder.runner.failure import Failure
-from autograder.runner.limits import Confinement, Limits
+from autograder.runner.limits import DISK_FULL, Confinement, Limits
 
 WARM_MB = 400  # allowance for the libraries that a runner inherits
 STARVED = 30  # times its limit, on the clock, after which a run is given up as the machine's fault
-NO_SANDBOX = """The sandbox can't be set up on this machine ({}).
-It needs Linux 5.14 or later, libseccomp, and permission to create user namespaces. You can:
-  - grade on a Linux machine, in a virtual machine, or in WSL 2;
-  - on Ubuntu 24.04 or later, run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`;
+NO_SANDBOX = """No sandbox can be set up on this machine.
+{}
+Each kind needs Linux and libseccomp. You can:
+  - grade in the container, which runs on macOS and Windows too: see docs/sandbox.md;
   - pass --no-sandbox, which gives every notebook all your rights, the answers included."""
 
 
 class NoSandbox(CourseError):
     """Stops the whole run, where other failures stop one submission."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(NO_SANDBOX.format(textwrap.indent(problem, "  ")))
+        self.problem = problem
+        self.args = (problem,)  # from which a worker's copy is rebuilt
 
 
 class RunnerLost(BaseException):
@@ -49,6 +55,7 @@ class Clock:
     limits: Limits
     total: float = 0
     timed_out: bool = False  # a cell or a test was stopped at its own limit
+    sandbox: str = ""  # the kind that they ran in
 
 
 def crash(text: str) -> RunnerLost:
@@ -69,10 +76,10 @@ class Connection:
         self._clock = clock
         try:
             self._runner, self._lifeline = warm_server(confinement).connect(confinement)
-            problem = wire.decode(Channel(self._runner).receive())
+            clock.sandbox, problem = wire.decode(Channel(self._runner).receive())
             if problem:
                 self.close()
-                raise NoSandbox(NO_SANDBOX.format(problem))
+                raise NoSandbox(problem)
             self._meter = Meter(int(self._lifeline.recv(10, socket.MSG_WAITALL)))
         except (OSError, ValueError) as error:
             dismiss_server()
@@ -123,6 +130,8 @@ class Connection:
             code = int(self._lifeline.recv(10, socket.MSG_WAITALL))
         except OSError, ValueError:
             code = -signal.SIGKILL
+        if code == DISK_FULL:
+            return exhaustion("disk", self._clock.limits)
         if code == -signal.SIGKILL:  # nothing inside the sandbox can send this to the runner
             return GraderFailure("the runner was killed from outside, perhaps for lack of memory")
         cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"

@@ -44,14 +44,21 @@ class Meter:
             with suppress(psutil.Error):
                 times = process.cpu_times()
                 cpu[process.pid] = sum(times[:4])  # its own, and its finished children's
-                # Forks share pages, which only the slower proportional measure counts once.
-                sizes = process.memory_full_info() if len(processes) > 1 else process.memory_info()
-                memory += getattr(sizes, "pss", sizes.rss)
+                memory += self._memory(process) if len(processes) > 1 else process.memory_info().rss
                 runnable = runnable or _is_runnable(process)
         before, self._cpu = self._cpu or cpu, cpu
         self.memory_mb = memory / MB
         used = max(sum(cpu.values()) - sum(before.values()), 0)
         return max(used, TICK) if not runnable and judge_is_waiting() else used
+
+    def _memory(self, process: psutil.Process) -> int:
+        """The bytes of one of several forks, counting once what they share."""
+        try:
+            sizes = process.memory_full_info()
+            return getattr(sizes, "pss", sizes.rss)
+        except psutil.AccessDenied:  # another user's: leave out what it inherited from the server
+            own, inherited = process.memory_info(), psutil.Process(self._supervisor).memory_info()
+            return max(own.rss - own.shared - (inherited.rss - inherited.shared), 0)
 
     def _processes(self) -> list[psutil.Process]:
         try:

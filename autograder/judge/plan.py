@@ -135,7 +135,7 @@ class Plan:
             is_blank = one.role is Role.ANSWER and one.is_untouched
             is_blank = is_blank and "NotImplementedError" in one.cell.source
             if not (statement.is_stub or is_blank):
-                answered |= statement.binds
+                answered |= set() if one.is_untouched else statement.binds  # a demo is no answer
             elif statement.binds & answered or (not statement.binds and not is_blank):
                 yield place, statement
 

@@ -10,6 +10,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from types import CodeType
 from typing import Any
 
@@ -25,6 +26,7 @@ from autograder.notebooks.master import MasterCell
 from autograder.notebooks.statements import Statement, parse, statements
 
 FILENAME = "<test>"
+NOT_ANSWERED = "Not answered yet: the code still raises NotImplementedError."
 JUDGE_SECONDS = 120  # of the judge's own computing, for one test
 
 
@@ -33,26 +35,37 @@ def run_test(cell: MasterCell, namespace: Namespace, session: Session) -> Verdic
         raise GraderFailure(f"the test {cell.grade_id} is not valid Python")
     session.begin()
     namespace.forget_students_names()
-    value = None
+    printed = io.StringIO()
     with _contained():
-        for statement in statements(cell.full.source):
-            is_visible = cell.hidden_lines.isdisjoint(statement.lines)
-            try:
-                namespace.visible = is_visible and not statement.is_definition
+        verdict = _run_statements(cell, namespace, session, printed)
+    return replace(verdict, hint=printed.getvalue())
+
+
+def _run_statements(
+    cell: MasterCell, namespace: Namespace, session: Session, printed: io.StringIO
+) -> Verdict:
+    """Runs a test, and keeps in `printed` what its visible lines print."""
+    value = None
+    for statement in statements(cell.full.source):
+        is_visible = cell.hidden_lines.isdisjoint(statement.lines)
+        stream = printed if is_visible else io.StringIO()
+        try:
+            namespace.visible = is_visible and not statement.is_definition
+            with contextlib.redirect_stdout(stream), contextlib.redirect_stderr(stream):
                 value = eval(_compiled(statement), namespace)
-            except NoMarks as failed:
-                return failed.verdict
-            except RunnerLost as lost:
-                return Verdict(0, f"Your code was stopped: {lost.failure}.")
-            except CannotCross as problem:
-                return Verdict(0, str(problem))
-            except GraderFailure, TooSlow, NoSandbox, KeyboardInterrupt:
-                raise
-            except BaseException as error:  # pytest's failures are not Exceptions
-                return Verdict(0, _explain(error, statement, is_visible, cell))
+        except NoMarks as failed:
+            return failed.verdict
+        except RunnerLost as lost:
+            return Verdict(0, f"Your code was stopped: {lost.failure}.")
+        except CannotCross as problem:
+            return Verdict(0, str(problem))
+        except GraderFailure, TooSlow, NoSandbox, KeyboardInterrupt:
+            raise
+        except BaseException as error:  # pytest's failures are not Exceptions
+            return Verdict(0, _explain(error, statement, is_visible, cell))
     if session.lost and not isinstance(value, Verdict):  # a bare `except:` swallowed it
         return Verdict(0, f"Your code was stopped: {session.lost}.")
-    return _award(value, cell.points or 0)
+    return award(value, cell.points or 0)
 
 
 def _compiled(statement: Statement) -> CodeType:
@@ -61,17 +74,16 @@ def _compiled(statement: Statement) -> CodeType:
     return compile(ast.Module([statement.node], []), FILENAME, "exec", optimize=0)
 
 
-def _award(value: Any, points: float) -> Verdict:
+def award(value: Any, points: float) -> Verdict:
     """The verdict for a test's last value: a number is partial credit, and False fails."""
+    verdict = Verdict(points, "Passed.", passed=True)
     if isinstance(value, Verdict):
-        verdict = value
+        verdict = replace(value, passed=value.passed or 0 < points <= value.score)
     elif isinstance(value, bool | np.bool_):
-        verdict = Verdict(points, "Passed.") if value else Verdict(0, "The test came out false.")
-    elif isinstance(value, numbers.Real):
+        verdict = verdict if value else Verdict(0, "The test came out false.")
+    elif isinstance(value, numbers.Real) and value != points:
         score = float(value) if 0 <= value <= points else 0  # type: ignore[operator]
-        verdict = Verdict(score, "Passed." if score == points else "Not every test passed.")
-    else:
-        verdict = Verdict(points, "Passed.")
+        verdict = Verdict(score, "Not every test passed.")
     if math.isnan(verdict.score) or not 0 <= verdict.score <= points + 1e-9:
         raise GraderFailure(f"a test worth {points:g} awarded {verdict.score:g}")
     return verdict
@@ -82,7 +94,7 @@ def _explain(error: BaseException, statement: Statement, visible: bool, cell: Ma
     where = f"The test `{statement.source.splitlines()[0]}`" if visible else "A hidden test"
     if failure := getattr(error, "student_failure", None):
         if failure.name == "NotImplementedError":
-            return "Not answered yet: the code still raises NotImplementedError."
+            return NOT_ANSWERED
         # The student's text could quote the hidden arguments.
         return (
             f"{where} failed: your code raised {failure if visible else failure._replace(text='')}."
@@ -104,14 +116,12 @@ def _explain(error: BaseException, statement: Statement, visible: bool, cell: Ma
 
 @contextlib.contextmanager
 def _contained() -> Iterator[None]:
-    """Silences the test, and stops it if it computes without end."""
+    """Silences warnings, and stops the test if it computes without end."""
 
     def give_up(*_: Any) -> None:
         raise GraderFailure(f"a test computed for more than {JUDGE_SECONDS} s")
 
     with contextlib.ExitStack() as stack:
-        stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
-        stack.enter_context(contextlib.redirect_stderr(io.StringIO()))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         if threading.current_thread() is threading.main_thread():
             stack.callback(

@@ -11,6 +11,8 @@ class Verdict:
     message: str = ""
     mistake: str | None = None
     section: str | None = None
+    passed: bool = False  # in full, which the score can't show for a test worth nothing
+    hint: str = ""  # what its visible lines printed
 
     def __repr__(self) -> str:
         # Stock nbgrader reads partial credit from the text of a cell's result.

@@ -96,6 +96,14 @@ def load_masters(course: Course, assignment: str) -> list[Master]:
     """An assignment's notebooks. Refuses one that can't be graded as it stands."""
     masters = [Master.load(course, path) for path in course.notebooks(assignment)]
     for master in masters:
+        metadata = master.notebook.metadata
+        language = metadata.get("kernelspec", {}).get("language")
+        language = language or metadata.get("language_info", {}).get("name") or "python"
+        if str(language).lower() != "python":
+            raise CourseError(
+                f"{master.path} is for a kernel that runs {language}. Only Python notebooks can be "
+                "graded here, so use stock nbgrader for it, in a course of its own."
+            )
         if any(c.role is Role.TEST and AUTOTEST.search(c.full.source) for c in master.cells):
             raise CourseError(
                 f"{master.path} has AUTOTEST lines, which test nothing until they are expanded. "

@@ -1,6 +1,7 @@
 """Releases an assignment: proves its tests, writes the students' copy and hands it out."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -43,7 +44,8 @@ def release(
 
 
 def _validate(course: Course, masters: list[Master], settings: RunSettings) -> list[str]:
-    """Refuses unless the solutions earn every automatic mark. Warns of marks for a blank."""
+    """Refuses unless the solutions earn every automatic mark. Warns of other odd tests."""
+    settings = replace(settings.for_own_code(), is_validation=True)
     source = masters[0].path.parent
     tests = Fingerprints(course, source.name, settings).edition()
     with tempfile.TemporaryDirectory() as blank:
@@ -57,14 +59,18 @@ def _validate(course: Course, masters: list[Master], settings: RunSettings) -> l
     if solved.status is not Status.GRADED:
         cause = " ".join(solved.attention) or solved.message
         raise CourseError(f"The solutions could not be graded. {cause}")
-    if failing := [
-        f"  {name}: {cell.message}"
-        for name, cell in solved.tests.items()
-        if cell.score != cell.max_score
-    ]:
-        raise CourseError("\n".join(("The solutions don't earn full marks:", *failing)))
+    failing = {name: cell for name, cell in solved.tests.items() if not cell.is_passed}
+    if any(cell.max_score for cell in failing.values()):
+        lines = (f"  {name}: {cell.message}" for name, cell in failing.items())
+        raise CourseError("\n".join(("The solutions don't earn full marks:", *lines)))
     return [
-        f"A blank notebook earns marks in {name}."
-        for name, cell in unsolved.tests.items()
-        if cell.score
+        *(
+            f"The solutions fail {name}, which is worth 0: {cell.message}"
+            for name, cell in failing.items()
+        ),
+        *(
+            f"A blank notebook {'earns marks in' if cell.score else 'passes'} {name}."
+            for name, cell in unsolved.tests.items()
+            if cell.score or cell.is_passed
+        ),
     ]

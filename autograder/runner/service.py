@@ -12,6 +12,7 @@ from autograder.runner.batch import run_batch
 from autograder.runner.channel import Channel
 from autograder.runner.failure import Failure
 from autograder.runner.mutation import mirror
+from autograder.runner.ordinary import OrdinaryTests
 from autograder.runner.shell import Shell
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -24,6 +25,7 @@ class Service:
     def __init__(self, channel: Channel, shell: Shell, exhausted: Callable[[], str | None]) -> None:
         self._channel = channel
         self._shell = shell
+        self._tests = OrdinaryTests(shell)
         self._exhausted = exhausted
         self._pid = os.getpid()
         self._objects: dict[int, Any] = {}
@@ -58,6 +60,9 @@ class Service:
 
     def do_execute(self, source: str) -> Any:
         return self._shell.execute(source)
+
+    def do_test(self, *request: Any) -> Any:
+        return self._tests.run(*request)
 
     def do_get(self, name: str) -> bytes | None:
         names = self._shell.user_ns

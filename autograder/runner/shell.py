@@ -1,13 +1,17 @@
 """An IPython shell that collects a cell's outputs as a notebook would store them."""
 
+import ast
 import base64
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -116,6 +120,18 @@ class Shell(InteractiveShell):
         error = result.error_before_exec or result.error_in_exec
         # The cell's own line tells the judge which of its statements never ran.
         return collector.outputs, None if error is None else tuple(Failure.of(error, depth=0))
+
+    @contextmanager
+    def only_transformed_by(self, steps: list[ast.NodeTransformer]) -> Iterator[None]:
+        """Sets aside whatever the notebook has added to rewrite cells."""
+        theirs = self.input_transformer_manager, self.input_transformers_post, self.ast_transformers
+        self.input_transformer_manager = TransformerManager()
+        self.input_transformers_post, self.ast_transformers = [], steps
+        try:
+            yield
+        finally:
+            self.input_transformer_manager, self.input_transformers_post = theirs[:2]
+            self.ast_transformers = theirs[2]
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """The failure is reported from the cell's result; IPython's tracebacks are slow."""

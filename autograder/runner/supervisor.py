@@ -15,9 +15,8 @@ import numpy as np
 
 from autograder.runner import wire
 from autograder.runner.channel import Channel
-from autograder.runner.exhaustion import data_bytes, exhausted
-from autograder.runner.limits import Limits
-from autograder.runner.sandbox import Sandbox
+from autograder.runner.limits import DISK_FULL
+from autograder.runner.sandboxes.base import Sandbox
 from autograder.runner.service import Service
 from autograder.runner.shell import Shell
 
@@ -32,40 +31,43 @@ def fork(work: Callable[[], None], unwanted: socket.socket) -> int:
         os._exit(0)
 
 
-def announce(judge: socket.socket, problem: str | None) -> None:
-    """Sends a runner's first message: why there is no sandbox, or None when it is ready."""
+def announce(judge: socket.socket, sandbox: str | None, problem: str = "") -> None:
+    """Sends a runner's first message: the kind of sandbox that it is in, or why there is none."""
     with suppress(ConnectionError):
-        Channel(judge).send(wire.encode(problem))
+        Channel(judge).send(wire.encode((sandbox, problem)))
 
 
 def supervise(
-    judge: socket.socket,
-    lifeline: socket.socket,
-    shell: Shell,
-    sandbox: Sandbox | None,
-    limits: Limits,
+    judge: socket.socket, lifeline: socket.socket, shell: Shell, sandbox: Sandbox
 ) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     with ExitStack() as cleanup:
         try:
-            if sandbox:
-                sandbox.detach()
-            else:
-                os.chdir(cleanup.enter_context(tempfile.TemporaryDirectory()))
+            cleanup.enter_context(sandbox.prepared())
         except OSError as error:
-            return announce(judge, str(error))
-        runner = fork(partial(_run, judge, shell, sandbox, limits), lifeline)
+            return announce(judge, None, str(error))
+        runner = fork(partial(_run, judge, shell, sandbox), lifeline)
+        cleanup.callback(_kill, runner)
         judge.close()
         with suppress(ConnectionError):
             lifeline.sendall(b"%10d" % os.getpid())
+            if is_full := not sandbox.watch(runner, lifeline):
+                _kill(runner)
             if lifeline.recv(1):  # the judge asks how the runner died
-                lifeline.sendall(b"%10d" % _exit_code(runner))
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(runner, signal.SIGKILL)
-        with suppress(ChildProcessError):
-            if os.waitpid(runner, os.WNOHANG)[0] == 0:
-                os.kill(runner, signal.SIGKILL)
-                os.waitpid(runner, 0)
+                lifeline.sendall(b"%10d" % (DISK_FULL if is_full else _exit_code(runner)))
+
+
+def _kill(runner: int) -> None:
+    """Ends the runner and every process that it started, and waits for them."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(runner, signal.SIGKILL)
+    with suppress(ChildProcessError):
+        if os.waitpid(runner, os.WNOHANG)[0] == 0:
+            os.kill(runner, signal.SIGKILL)
+            os.waitpid(runner, 0)
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-runner, 0)
 
 
 def _exit_code(runner: int) -> int:
@@ -78,22 +80,20 @@ def _exit_code(runner: int) -> int:
     return 0
 
 
-def _run(judge: socket.socket, shell: Shell, sandbox: Sandbox | None, limits: Limits) -> None:
+def _run(judge: socket.socket, shell: Shell, sandbox: Sandbox) -> None:
     os.setsid()
-    try:
-        if sandbox:
-            sandbox.enter()
-    except OSError as error:
-        return announce(judge, str(error))
     with open(os.devnull, "r+") as nothing:
         for stream in (0, 1, 2):
             os.dup2(nothing.fileno(), stream)
+    try:
+        sandbox.enter()
+    except OSError as error:
+        return announce(judge, None, str(error))
     os.environ["HOME"] = os.getcwd()
     tempfile.tempdir = None
     sys.path.insert(0, "")
     # Equal work must score equally, even if it draws from the global generators.
     random.seed(0)
     np.random.seed(0)
-    announce(judge, None)
-    shortage = partial(exhausted, limits, data_bytes()) if sandbox else lambda: None
-    Service(Channel(judge), shell, shortage).serve()
+    announce(judge, sandbox.name)
+    Service(Channel(judge), shell, sandbox.exhausted).serve()

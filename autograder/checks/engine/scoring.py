@@ -31,7 +31,7 @@ def mark(suite: Suite, function: Callable[..., Any], memo: dict[Any, Any]) -> Ve
         if retry.share > evaluation.share or (retry.share == evaluation.share and not borrowed):
             evaluation, borrowed = retry, True
     if evaluation.share == 1:
-        return Verdict(suite.points, _praise(evaluation, borrowed))
+        return Verdict(suite.points, _praise(evaluation, borrowed), passed=True)
     mistake = None if evaluation.forbidden else diagnose(evaluation)
     return Verdict(
         round(suite.points * evaluation.share, 2),

@@ -23,7 +23,7 @@ def mark(experiment: Experiment, record: Record, points: float) -> Verdict:
     results = [Result(*run, record.shape, experiment.evidence) for run in record.runs]
     faults = [fault for wanted in experiment.runs if (fault := _fault(experiment, wanted, results))]
     if not faults:
-        return Verdict(points, _praise(results))
+        return Verdict(points, _praise(results), passed=True)
     if copied := [fault for fault in faults if isinstance(fault[1], NotFromTheData)]:
         faults, share = copied[:1], 0.0
     else:

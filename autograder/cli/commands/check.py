@@ -40,7 +40,8 @@ def _text(report: dict[str, Any]) -> str:
     marks = f"{report['score']:g} of {report['max_score']:g} automatic marks"
     lines = [f"{report['file']} ({report['assignment']}): {marks}. {report['message']}".strip()]
     for name, cell in report["cells"].items():
-        lines.append(f"  {cell['score']:g}/{cell['max_score']:g}  {name}")
-        if cell["score"] < cell["max_score"]:
+        score = "?" if cell["score"] is None else f"{cell['score']:g}"
+        lines.append(f"  {score}/{cell['max_score']:g}  {name}")
+        if cell["score"] != cell["max_score"]:
             lines.append(textwrap.indent(cell["message"], " " * 8))
     return "\n".join(lines)

@@ -19,21 +19,15 @@ def demo(folder: Path | None) -> None:
     from autograder.cli import sample_term as term
     from autograder.course.settings import RunSettings
     from autograder.grading.whole_class import grade_class
-    from autograder.judge.connection import NoSandbox
     from autograder.lms.collect import collect_from_exchange
     from autograder.lms.sheets.table import grade_table
     from autograder.publishing.release import release
     from autograder.reports.refresh import refresh
 
     course = term.create_demo(folder or Path(tempfile.mkdtemp(prefix="course-demo-")))
-    name, settings = term.ASSIGNMENT, RunSettings.of(course)
+    name, settings = term.ASSIGNMENT, RunSettings.of(course).for_own_code()
     click.echo(f"Releasing {name} in {course.root}")
-    try:
-        release(course, name, settings=settings)
-    except NoSandbox:
-        click.echo("This machine has no sandbox. The demo runs only its own code, so it goes on.")
-        settings = RunSettings.of(course, sandbox=False)
-        release(course, name, settings=settings)
+    release(course, name, settings=settings)
     stories = term.submit_samples(course)
     collect_from_exchange(course, name)
     click.echo(f"Grading {len(stories)} sample submissions, and entering sample marks for essays\n")

@@ -1,6 +1,7 @@
 """The system calls that student code may make. Every other one fails."""
 
 import errno
+import signal
 import socket
 import termios
 from functools import cache
@@ -32,6 +33,8 @@ ALLOWED = """
 IGNORED = ("chmod", "fchmod", "fchmodat", "utimensat", "listxattr", "llistxattr", "flistxattr")
 HARMLESS_IOCTLS = (termios.FIONBIO, termios.FIONREAD, termios.FIOCLEX, termios.FIONCLEX)
 NEW_NAMESPACE_FLAGS = 0x7E020000
+SIGNALLING_FCNTLS = (8, 10, 15, 1024)  # F_SETOWN, F_SETSIG, F_SETOWN_EX and F_SETLEASE
+SIGNAL_ARGUMENTS = {"kill": 1, "tkill": 1, "tgkill": 2}  # the place of the signal's number
 
 
 @cache
@@ -52,4 +55,35 @@ def syscall_filter() -> Any:
     )
     # A filter can't read clone3's flags; on this error the C library falls back to clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    return rules
+
+
+@cache
+def shared_machine_filter(notify: bool) -> Any:
+    """A further filter, for a runner that shares the machine's process table and sockets.
+
+    With `notify`, signals and new processes wait for the supervisor's consent.
+    """
+    import pyseccomp as seccomp
+
+    rules, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EPERM)
+
+    def is_int(place: int, value: int, mask: int = 0xFFFFFFFF) -> Any:
+        return seccomp.Arg(place, seccomp.MASKED_EQ, mask, value)  # the kernel ignores higher bits
+
+    rules.add_rule(refuse, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
+    for command in SIGNALLING_FCNTLS:
+        rules.add_rule(refuse, "fcntl", is_int(1, command))
+    # A datagram socket, which SOCK_RAW also makes, could send to any address.
+    for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
+        rules.add_rule(refuse, "socketpair", is_int(1, kind, 0xF))
+    # It would fill a disk faster than the supervisor can look.
+    rules.add_rule(seccomp.ERRNO(errno.EOPNOTSUPP), "fallocate")
+    for name, place in SIGNAL_ARGUMENTS.items():
+        if notify:
+            rules.add_rule(seccomp.NOTIFY, name)
+        else:  # a runner that dies of SIGKILL is taken to have been killed from outside
+            rules.add_rule(refuse, name, is_int(place, signal.SIGKILL))
+    for name in ("fork", "clone") if notify else ():
+        rules.add_rule(seccomp.NOTIFY, name)
     return rules
