@@ -14,7 +14,6 @@ from autograder.grading.jobs import Graded, Job, failed, masters_of
 from autograder.judge.connection import Clock, GraderFailure, NoSandbox, TooSlow
 from autograder.judge.notebook import Baselines, Judged, find_baselines, judge_notebook
 from autograder.judge.walk import Work
-from autograder.judge.workspace import as_in_a_kernel
 from autograder.notebooks.answers import Answer, find_answers
 from autograder.notebooks.master import Master
 from autograder.notebooks.private import PrivateFiles
@@ -31,10 +30,10 @@ ONE_AT_A_TIME = threading.Lock()
 
 def grade(job: Job) -> Graded:
     """Grades a submission, and tries once more if it lost marks with a time-out among them."""
-    graded, clock = _grade_once(job)
+    graded, clock = grade_once(job)
     if not _hangs_on_time(graded, clock) or job.settings.run_experiments:
         return graded
-    graded, clock = max((graded, clock), _grade_once(job), key=lambda run: run[0].result.automatic)
+    graded, clock = max((graded, clock), grade_once(job), key=lambda run: run[0].result.automatic)
     if _hangs_on_time(graded, clock):
         graded.result.attention.append(
             f"It lost marks, and ran past the time limit of {clock.limits.cell_seconds:g} s. A "
@@ -49,7 +48,7 @@ def _hangs_on_time(graded: Graded, clock: Clock) -> bool:
     return clock.timed_out and any(test.score != test.max_score for test in tests)
 
 
-def _grade_once(job: Job) -> tuple[Graded, Clock]:
+def grade_once(job: Job) -> tuple[Graded, Clock]:
     """Grades a job, and gives its clock too. Our own failure becomes a status with no score."""
     grader, clock = grader_for(job), Clock(job.settings.confinement.limits)
     try:
@@ -112,11 +111,10 @@ class Grader:
                 repaired = repair([], master)
                 repaired.notes = [f"{master.path.name} was not handed in, and counts as blank."]
                 result.attention += repaired.notes
-            with as_in_a_kernel(self._source):
-                if master not in self._baselines:
-                    self._baselines[master] = find_baselines(master, self._given, self._settings)
-                work = Work(repaired.cells, master, self._given, own)
-                judged = judge_notebook(work, self._baselines[master], self._settings, clock)
+            if master not in self._baselines:
+                self._baselines[master] = find_baselines(master, self._given, self._settings)
+            work = Work(repaired.cells, master, self._given, own)
+            judged = judge_notebook(work, self._baselines[master], self._settings, clock)
             graded.notebooks[master.name] = judged.notebook
             result.notebooks[master.name] = _results(master, judged, graded.answers[master.name])
             result.notes += repaired.notes

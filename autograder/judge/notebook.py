@@ -19,6 +19,7 @@ from autograder.judge.reconciling import HELD, Baseline, Settled, reaching_names
 from autograder.judge.scoring import NOT_ANSWERED, run_test
 from autograder.judge.verdict import Verdict
 from autograder.judge.walk import Walk, Work, walking
+from autograder.judge.workspace import as_in_a_kernel
 from autograder.notebooks import outputs
 from autograder.notebooks.master import Master, MasterCell
 from autograder.notebooks.reading import Cell
@@ -116,12 +117,13 @@ def _run_in_judge(
 ) -> dict[MasterCell, tuple[int, Verdict]]:
     """Each test's place and verdict. Of those `in_runner`, only the visible lines run, there."""
     namespace, verdicts = Namespace(walk.session, walk.owners, walk.plan.reads), {}
-    for place, cell in walk.tests():
-        if cell in in_runner:
-            verdicts[cell] = place, _visible_verdict(walk, cell)
-        elif is_wanted(cell):
-            running = partial(run_test, cell, namespace, walk.session)
-            verdicts[cell] = place, _unless_broken(running, lambda verdict: verdict, is_validation)
+    with as_in_a_kernel(walk.source):
+        for place, cell in walk.tests():
+            if cell in in_runner:
+                verdicts[cell] = place, _visible_verdict(walk, cell)
+            elif is_wanted(cell):
+                running = partial(run_test, cell, namespace, walk.session)
+                verdicts[cell] = place, _unless_broken(running, lambda same: same, is_validation)
     return verdicts
 
 

@@ -49,6 +49,7 @@ def walking(work: Work, settings: RunSettings, clock: Clock) -> Iterator[Walk]:
 class Walk:
     def __init__(self, work: Work, session: Session, run_experiments: bool) -> None:
         self.cells, self.session = work.cells, session
+        self.source = work.master.path.parent
         self.notebook = as_notebook(work.cells, work.master)
         self.owners = ownership(work.master)
         self.plan = Plan(work.cells, self.owners.graded, run_experiments)

@@ -16,6 +16,7 @@ NEEDED = (
     "umap-learn",
 )
 EXTRAS = {"lab": ("jupyterlab",), "images": ("torch", "transformers")}
+TEMPLATES = Environment(loader=PackageLoader(__package__), keep_trailing_newline=True)
 
 
 def write_bundle(stage: Path, site: Path, bundle: Path) -> None:
@@ -34,6 +35,5 @@ def write_bundle(stage: Path, site: Path, bundle: Path) -> None:
         "extras": {extra: [ours.get(n, n) for n in names] for extra, names in EXTRAS.items()},
         "assignments": sorted(folder.name for folder in (bundle / "exercises").iterdir()),
     }
-    templates = Environment(loader=PackageLoader(__package__), keep_trailing_newline=True)
     for name in ("pyproject.toml", "README.md"):
-        (bundle / name).write_text(templates.get_template(f"{name}.j2").render(values), "utf-8")
+        (bundle / name).write_text(TEMPLATES.get_template(f"{name}.j2").render(values), "utf-8")

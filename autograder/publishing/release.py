@@ -1,23 +1,16 @@
 """Releases an assignment: proves its tests, writes the students' copy and hands it out."""
 
-import tempfile
-from dataclasses import replace
 from pathlib import Path
 
-import nbformat
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 
 from autograder.course import Course
 from autograder.course.lock import course_lock
 from autograder.course.settings import RunSettings
-from autograder.errors import CourseError
-from autograder.gradebook.fingerprint import Fingerprints
-from autograder.grading.jobs import Job
-from autograder.grading.workers import run_jobs
+from autograder.grading import validation
 from autograder.lms.exchange import NO_PLUS, fits_exchange, run_exchange
-from autograder.notebooks.master import Master, load_masters
-from autograder.notebooks.status import Status
+from autograder.notebooks.master import load_masters
 from autograder.publishing.generation import generate
 
 
@@ -26,7 +19,10 @@ def release(
 ) -> list[str]:
     """Writes the release folder, the gradebook's cells and the exchange. Returns any warnings."""
     masters = load_masters(course, assignment)
-    warnings = _validate(course, masters, settings or RunSettings.of(course)) if validate else []
+    warnings = []
+    if validate:
+        settings = (settings or RunSettings.of(course)).for_own_code()
+        warnings = validation.validate(course, assignment, settings).warnings
     named = {"assignment_id": assignment} if fits_exchange(assignment) else {}
     directory = CourseDirectory(config=course.config, student_id=".", **named)
     converter = GenerateAssignment(directory, config=course.config)
@@ -41,36 +37,3 @@ def release(
             Path(exchange).mkdir(parents=True, exist_ok=True)
         run_exchange(course, "ReleaseAssignment", assignment, force=True)
     return warnings
-
-
-def _validate(course: Course, masters: list[Master], settings: RunSettings) -> list[str]:
-    """Refuses unless the solutions earn every automatic mark. Warns of other odd tests."""
-    settings = replace(settings.for_own_code(), is_validation=True)
-    source = masters[0].path.parent
-    tests = Fingerprints(course, source.name, settings).edition()
-    with tempfile.TemporaryDirectory() as blank:
-        for master in masters:
-            nbformat.write(master.released, Path(blank, master.path.name))
-        jobs = [
-            Job(course.root, source.name, settings, path, tests) for path in (source, Path(blank))
-        ]
-        results = {job: graded.result for job, graded in run_jobs(jobs)}
-    solved, unsolved = (results[job] for job in jobs)
-    if solved.status is not Status.GRADED:
-        cause = " ".join(solved.attention) or solved.message
-        raise CourseError(f"The solutions could not be graded. {cause}")
-    failing = {name: cell for name, cell in solved.tests.items() if not cell.is_passed}
-    if any(cell.max_score for cell in failing.values()):
-        lines = (f"  {name}: {cell.message}" for name, cell in failing.items())
-        raise CourseError("\n".join(("The solutions don't earn full marks:", *lines)))
-    return [
-        *(
-            f"The solutions fail {name}, which is worth 0: {cell.message}"
-            for name, cell in failing.items()
-        ),
-        *(
-            f"A blank notebook {'earns marks in' if cell.score else 'passes'} {name}."
-            for name, cell in unsolved.tests.items()
-            if cell.score or cell.is_passed
-        ),
-    ]

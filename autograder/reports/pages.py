@@ -35,6 +35,10 @@ def render_page(template: str, course: Course, **values: Any) -> bytes:
     return b"".join([part.encode(errors="replace") for part in parts])
 
 
+def question_title(grade_id: str) -> str:
+    return grade_id.removeprefix("test_")
+
+
 @lru_cache(maxsize=512)
 def section_title(root: Path, section: str) -> str:
     """A link's title: 'book/02-kmeans.html#update-step' is 'Chapter 2: The update step'."""
@@ -81,7 +85,7 @@ _templates = Environment(
 )
 _templates.filters.update(
     points=lambda value: f"{round(value, 2):g}",
-    question_title=lambda grade_id: grade_id.removeprefix("test_"),
+    question_title=question_title,
     verdict=_verdict,
     sanitised=lambda html: Markup(sanitise(html)),
     uncoloured=lambda text: COLOUR_CODE.sub("", text),
