@@ -142,6 +142,12 @@ def command(course, program, *arguments, check=True):
     return done
 
 
+def refusing(*features):
+    """The start of a command line that runs the rest without these features of the kernel."""
+    script = Path(__file__).with_name("refusing.py")
+    return [sys.executable, script, ",".join(features)] if features else []
+
+
 def recorded(course, assignment=PS1):
     """Every automatic mark in the gradebook, as {student: {cell: mark}}."""
     with open_gradebook(course) as gradebook:

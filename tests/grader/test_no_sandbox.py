@@ -1,32 +1,39 @@
-"""Where the sandbox can't be set up, grading refuses unless told otherwise."""
+"""Where no sandbox can be set up, only the instructor's own code runs, unless told otherwise."""
 
 import json
 import subprocess
 
 import pytest
 
-from tests.grader.helpers import BIN, PS1, hand_in_class
+from autograder.runner.limits import SANDBOXES
+from tests.grader.helpers import BIN, PS1, hand_in_class, refusing
 
-# In a user namespace of its own, which may make no further ones, as on a locked-down machine.
-LOCKED_DOWN = [
-    *("unshare", "--map-root-user", "sh", "-c"),
-    'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"',
-    "sh",
-]
+
+def run(course, *arguments):
+    command = [*refusing(*SANDBOXES), BIN / "course", *arguments]
+    return subprocess.run(command, cwd=course.root, capture_output=True, text=True)
 
 
 @pytest.mark.slow
 def test_grading_refuses_and_names_the_ways_forward(course):
     hand_in_class(course, 1)
-
-    def run(*arguments):
-        command = [*LOCKED_DOWN, BIN / "course", *arguments]
-        return subprocess.run(command, cwd=course.root, capture_output=True, text=True)
-
-    refused = run("grade", PS1)
+    refused = run(course, "grade", PS1)
     assert refused.returncode == 1
-    assert "--no-sandbox" in refused.stderr
+    assert all(word in refused.stderr for word in (*SANDBOXES, "container", "--no-sandbox"))
     assert "Traceback" not in refused.stderr
     assert not list(course.root.glob("autograded/*"))
-    chosen = run("check", "--no-sandbox", "--json", "submitted/sample-000/ps1/ps1.ipynb")
+    assert run(course, "sandbox").returncode == 1
+    notebook = "submitted/sample-000/ps1/ps1.ipynb"
+    assert run(course, "check", notebook).returncode == 1
+    chosen = run(course, "check", "--no-sandbox", "--json", notebook)
     assert json.loads(chosen.stdout)[0]["score"] == 10
+    assert "Sandbox: none." in chosen.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "arguments", [("release", PS1), ("gradescope", PS1, "-o", "a.zip"), ("demo", "../demo")]
+)
+def test_the_instructors_own_code_needs_none(course, arguments):
+    done = run(course, *arguments)
+    assert done.returncode == 0, done.stderr

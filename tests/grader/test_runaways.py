@@ -21,6 +21,10 @@ RUNAWAYS = {
     "recursion": ("f = lambda: f(); f()", "RecursionError"),
     "memory": ("kept = []\nwhile True: kept.append(bytearray(2**25))", "[Mm]emory"),
     "disk": ("file = open('big', 'wb')\nwhile True: file.write(bytes(2**20))", "16 MB of disk"),
+    "many files": (
+        "for n in range(10**6):\n with open(str(n), 'wb') as file: file.write(bytes(2**20))",
+        "16 MB of disk",
+    ),
     "processes": (
         "import os, time\nwhile os.fork(): pass\ntime.sleep(600)",
         "32 processes",

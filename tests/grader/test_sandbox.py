@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -13,6 +14,13 @@ from autograder.course import MATERIAL, SECRET_FILE
 from autograder.judge.server import dismiss_server
 from tests.grader.helpers import Desk, hand_in, small_course
 
+# Landlock refuses a path, and the other kinds have no such path.
+OUT_OF_REACH = ("FileNotFoundError", "PermissionError")
+
+
+def is_refused(desk, source):
+    return desk.printed_by(source).startswith(OUT_OF_REACH)
+
 
 def test_the_course_folder_is_out_of_sight(desk):
     course = desk.course
@@ -20,28 +28,32 @@ def test_the_course_folder_is_out_of_sight(desk):
     targets = [desk.master.path, course.root / "gradebook.db", course.root / SECRET_FILE, other]
     for path in targets:
         assert path.is_file()
-        assert "FileNotFoundError" in desk.printed_by(f"print(open({str(path)!r}, 'rb').read())")
+        assert is_refused(desk, f"print(open({str(path)!r}, 'rb').read())")
+    assert is_refused(desk, f"import os; print(os.listdir({str(other.parent)!r}))")
 
 
 def test_the_packages_own_copy_is_out_of_sight(desk):
     solution = next(MATERIAL.glob("solutions/*/*.ipynb"))
     for path in (solution, autograder.__file__):
-        assert "FileNotFoundError" in desk.printed_by(f"print(open({str(path)!r}).read())")
-    assert "ModuleNotFoundError" in desk.printed_by("import autograder.checks")
+        assert is_refused(desk, f"print(open({str(path)!r}).read())")
+    assert desk.printed_by("import autograder.checks").startswith(("ModuleNotFound", "Permission"))
 
 
 def test_the_runner_holds_no_secret_test_or_environment(desk, monkeypatch):
     monkeypatch.setenv("SAMPLE_TOKEN", "token-for-this-test")
     dismiss_server()
     shown = desk.printed_by(
-        "import gc, os, sys\n"
-        "print(os.environ, sys.argv, open('/proc/self/environ').read())\n"
+        "import contextlib, gc, os, sys\n"
+        "print(os.environ, sys.argv)\n"
+        f"for process in ('self', {os.getpid()}):\n"
+        "    with contextlib.suppress(OSError): print(open(f'/proc/{process}/environ').read())\n"
         "texts = (r for o in gc.get_objects() for r in gc.get_referents(o) if type(r) is str)\n"
         "print({text for text in texts if 'HIDDEN' + ' TESTS' in text}, 'searched')"
     )
     assert shown.endswith("set() searched\n")
     assert "token-for-this-test" not in shown
     assert desk.course.secret not in shown
+    assert is_refused(desk, f"print(open('/proc/{os.getpid()}/environ').read())")
 
 
 def test_a_link_in_a_submission_is_not_followed(desk):
@@ -62,10 +74,31 @@ def test_no_socket_connects(desk, tmp_path, family):
             listener.accept()
 
 
-def test_no_signal_gets_out(desk):
-    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
-        assert "ProcessLookupError" in desk.printed_by(f"import os; os.kill({bystander.pid}, 9)")
+def test_no_datagram_is_sent(desk):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(name := f"\0sample-{os.getpid()}")
+        listener.setblocking(False)
+        pair = "socket.socketpair(type=socket.SOCK_DGRAM)[0]"
+        assert "Error" in desk.printed_by(f"import socket; {pair}.sendto(b'x', {name!r})")
+        with pytest.raises(BlockingIOError):
+            listener.recv(1)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import os; os.kill({}, 9)",
+        "import os; os.killpg({}, 9)",
+        "import resource; resource.prlimit({}, resource.RLIMIT_CPU, (0, 0))",
+        "import fcntl, os; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {})",
+    ],
+)
+def test_no_signal_gets_out(desk, source):
+    waits = [sys.executable, "-c", "input()"]
+    with subprocess.Popen(waits, stdin=subprocess.PIPE, start_new_session=True) as bystander:
+        shown = desk.printed_by(source.format(bystander.pid))
         bystander.communicate(b"\n")
+    assert shown.startswith(("ProcessLookupError", "PermissionError"))
     assert bystander.returncode == 0
 
 
@@ -76,34 +109,50 @@ def test_no_program_starts(desk):
 
 def test_no_file_is_left_behind(desk, tmp_path):
     path = tmp_path / "left"
-    source = (
-        f"import os\nos.makedirs({str(tmp_path)!r})\nprint(open({str(path)!r}, 'w').write('x'))"
+    desk.printed_by(
+        f"import os\nos.makedirs({str(tmp_path)!r}, exist_ok=True)\nopen({str(path)!r}, 'w')"
     )
-    assert desk.printed_by(source) == "1\n"
     assert not path.exists()
+    own = desk.printed_by("import tempfile; print(tempfile.mkstemp()[1])").strip()
+    assert own.startswith("/")
+    assert desk.printed_by(f"import os; print(os.path.exists({own!r}))") == "False\n"
+    assert not os.path.exists(own)
 
 
-def test_the_libraries_are_read_only(desk):
-    source = "import os; print(bool(os.statvfs(np.__file__).f_flag & os.ST_RDONLY))"
-    assert desk.printed_by(source) == "True\n"
+@pytest.mark.parametrize("change", ["open(path, 'a')", "os.truncate(path, 0)", "os.remove(path)"])
+def test_what_may_be_read_is_read_only(course, tmp_path_factory, change):
+    path = tmp_path_factory.mktemp("library") / "module.py"
+    path.write_text("kept")
+    desk = Desk(course)
+    readable = replace(desk.settings.confinement, readable=(str(path.parent),))
+    desk.settings = replace(desk.settings, confinement=readable)
+    shown = desk.printed_by(f"import os\npath = {str(path)!r}\nprint(open(path).read())\n{change}")
+    assert shown.startswith("kept\n")
+    assert path.read_text() == "kept"
 
 
 def test_no_process_is_left_behind(desk):
-    source = (
-        "import os, time\nif not os.fork():\n    time.sleep(600)\n"
-        "print(os.readlink('/proc/self/ns/pid'))"
-    )
-    namespace = desk.printed_by(source).strip()
-    assert namespace != os.readlink("/proc/self/ns/pid")
+    source = """import os, time
+if not os.fork():
+    if not os.fork():
+        time.sleep(600)
+    os._exit(0)"""
 
-    def is_inside(process):
-        try:
-            return os.readlink(f"/proc/{process.pid}/ns/pid") == namespace
-        except OSError:
-            return False
+    def descendants():
+        return set(psutil.Process().children(recursive=True))
 
-    stragglers = list(filter(is_inside, psutil.Process().children(recursive=True)))
-    assert psutil.wait_procs(stragglers, timeout=30)[1] == []
+    desk.printed_by("pass")
+    before = descendants()
+    desk.printed_by(source)
+    assert psutil.wait_procs(descendants() - before, timeout=30)[1] == []
+
+
+def test_threads_and_forked_pools_work(desk):
+    source = """import multiprocessing, concurrent.futures, sklearn.cluster
+with multiprocessing.Pool(2) as pool, concurrent.futures.ThreadPoolExecutor(2) as threads:
+    print(pool.map(abs, [-1, -2]), *threads.map(abs, [-3]))
+print(sklearn.cluster.KMeans(1, n_init=1).fit([[0.0], [2.0]]).cluster_centers_)"""
+    assert desk.printed_by(source) == "[1, 2] 3\n[[1.]]\n"
 
 
 def test_courses_share_one_warm_server_and_keep_their_own_limits(desk, tmp_path):
@@ -111,10 +160,10 @@ def test_courses_share_one_warm_server_and_keep_their_own_limits(desk, tmp_path)
         alive = (p for p in psutil.Process().children() if p.status() != psutil.STATUS_ZOMBIE)
         return {process for process in alive if "autograder.runner.warm" in process.cmdline()}
 
-    disk = "import os; size = os.statvfs('/'); print(size.f_blocks * size.f_frsize >> 20)"
-    assert desk.printed_by(disk) == "16\n"
+    disk = "from pathlib import Path; print(Path('big').write_bytes(bytes(10**7)))"
+    assert desk.printed_by(disk) == "10000000\n"
     before = servers()
-    assert Desk(small_course(tmp_path / "course", disk_mb=8)).printed_by(disk) == "8\n"
+    assert "8 MB" in Desk(small_course(tmp_path / "course", disk_mb=8)).printed_by(disk)
     assert before and servers() <= before
     dismiss_server()
     assert psutil.wait_procs(before, timeout=60)[1] == []

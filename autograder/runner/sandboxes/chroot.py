@@ -16,11 +16,10 @@ from pathlib import Path
 
 from autograder.runner.limits import Confinement
 from autograder.runner.sandboxes.base import HOME, call
-from autograder.runner.sandboxes.roots import Roots
+from autograder.runner.sandboxes.roots import KEPT, WRITABLE, Roots
 from autograder.runner.sandboxes.shared_machine import SharedMachineSandbox
 from autograder.runner.sandboxes.syscalls import shared_machine_filter
 
-WRITABLE = (HOME, "/tmp", "/dev")
 DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 PR_SET_DUMPABLE = 4
 # Containers share the host's count of each user's processes, so a random id is best. One with only
@@ -55,9 +54,13 @@ class ChrootSandbox(SharedMachineSandbox):
                 self._clear()
 
     def _furnish(self) -> None:
-        for folder in (*self._writable, f"{self._root}/dev/shm"):
-            os.mkdir(folder, 0o700)
-            os.chown(folder, self._user, self._user)
+        for folder in WRITABLE:
+            os.mkdir(f"{self._root}{folder}", 0o700)
+            os.chown(f"{self._root}{folder}", self._user, self._user)
+            for kept in Path(f"{self._root}{KEPT}{folder}").glob("*"):
+                os.symlink(f"{KEPT}{folder}/{kept.name}", f"{self._root}{folder}/{kept.name}")
+        Path(f"{self._root}/dev/shm").mkdir(exist_ok=True)
+        os.lchown(f"{self._root}/dev/shm", self._user, self._user)
         for path in DEVICES:
             node = Path(f"{self._root}{path}")
             try:

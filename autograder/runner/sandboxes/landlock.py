@@ -12,6 +12,7 @@ from pathlib import Path
 from autograder.runner.limits import Confinement
 from autograder.runner.sandboxes.base import call
 from autograder.runner.sandboxes.consent import Consent
+from autograder.runner.sandboxes.paths import MACHINE_FACTS
 from autograder.runner.sandboxes.semaphores import use_unnamed_semaphores
 from autograder.runner.sandboxes.shared_machine import SharedMachineSandbox
 from autograder.runner.sandboxes.syscalls import shared_machine_filter
@@ -22,7 +23,7 @@ ASK_VERSION, PATH_BENEATH = 1, 1
 WRITE_FILE, READ_FILE, READ_DIR, TRUNCATE = 1 << 1, 1 << 2, 1 << 3, 1 << 14
 EVERYTHING = (1 << 15) - 1
 OLDEST_VERSION = 3  # before it, any readable file could be truncated
-FACTS = ("/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat")
+FACTS = ("/proc/self", *MACHINE_FACTS)
 
 
 class LandlockSandbox(SharedMachineSandbox):

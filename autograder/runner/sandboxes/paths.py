@@ -13,6 +13,7 @@ SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
     *("/usr/share/fonts", "/usr/share/zoneinfo", "/dev/null", "/dev/zero", "/dev/urandom"),
 )
+MACHINE_FACTS = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat")
 
 
 def outermost(paths: set[Path]) -> list[str]:

@@ -18,10 +18,12 @@ from typing import BinaryIO
 
 from platformdirs import user_cache_path
 
-from autograder.runner.sandboxes.paths import outermost, package_paths
+from autograder.runner.sandboxes.base import HOME
+from autograder.runner.sandboxes.paths import MACHINE_FACTS, outermost, package_paths
 
 PATIENCE = 0.5  # seconds to wait for a folder that is being cleared, before making another
-FACTS = ("/proc/cpuinfo", "/proc/meminfo")
+WRITABLE = (HOME, "/tmp", "/dev")  # made afresh for each runner
+KEPT = "/kept"  # holds the libraries that belong in those
 USUAL_FILE = stat.S_IROTH  # of the rights that others have: not secret, and not writable
 
 
@@ -34,7 +36,8 @@ class Roots:
             raise OSError(f"libraries can't be loaded from {self._cache}")
         inside = [p for p in sys.path if any(map(Path(p).is_relative_to, visible))]
         packages = {path for name in preload for path in package_paths(name)}
-        state = visible, hidden, [_listing(Path(p)) for p in sorted({*visible, *inside, *packages})]
+        watched = sorted({*visible, *inside, *packages, __file__})
+        state = visible, hidden, [_listing(Path(path)) for path in watched]
         self._edition = hashlib.sha256(ascii(state).encode()).hexdigest()
 
     @contextlib.contextmanager
@@ -65,9 +68,9 @@ class Roots:
 
     def _fill(self, root: Path) -> None:
         mask = os.umask(0o022)
-        for folder in ("home", "proc"):
+        for folder in ("home", "proc/self"):
             (root / folder).mkdir(parents=True)
-        for path in FACTS:
+        for path in (*MACHINE_FACTS, "/proc/self/maps"):  # threadpoolctl reads the last
             shutil.copyfile(path, f"{root}{path}")
         for path in outermost({Path(path).resolve() for path in self._visible}):
             os.makedirs(os.path.dirname(f"{root}{path}"), exist_ok=True)
@@ -75,6 +78,9 @@ class Roots:
         for path in (path for path in self._visible if not os.path.lexists(f"{root}{path}")):
             os.makedirs(os.path.dirname(f"{root}{path}"), exist_ok=True)
             os.symlink(os.path.realpath(path), f"{root}{path}")
+        for folder in (folder for folder in WRITABLE if os.path.exists(f"{root}{folder}")):
+            os.makedirs(os.path.dirname(f"{root}{KEPT}{folder}"), exist_ok=True)
+            os.rename(f"{root}{folder}", f"{root}{KEPT}{folder}")
         os.umask(mask)
 
     def _link(self, source: str, target: str) -> None:
