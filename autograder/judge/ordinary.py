@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -14,6 +15,7 @@ from autograder.notebooks.statements import Statement, parse, read_names, statem
 from autograder.runner.failure import Failure
 
 PACKAGE = __name__.partition(".")[0]
+REPORTING = re.compile(r"stderr|print_exc|logg(ing|er)")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class OrdinaryTest:
     protected: list[str]  # names that mean the same whatever a student binds to them
     dotted: list[str]  # the libraries' and the instructor's functions that it uses
     messages: frozenset[str]  # of the instructor's asserts, which are written for students
+    reports_on_stderr: bool  # which nbgrader takes for a failure
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,9 @@ def ordinary_tests(master: Master) -> dict[MasterCell, OrdinaryTest]:
             protected = {name for name in reads & safe if not name.startswith("__")}
             needed = [s.source for s in imports if s.binds & protected]
             dotted = sorted(name for name in _dotted_names(cell) if name.partition(".")[0] in fixed)
-            found[cell] = OrdinaryTest(cell, needed, sorted(protected), dotted, messages)
+            helpers = [s.source for _, s in located if s.binds & reads & fixed]
+            reports = any(map(REPORTING.search, (cell.full.source, *helpers)))
+            found[cell] = OrdinaryTest(cell, needed, sorted(protected), dotted, messages, reports)
     return found
 
 

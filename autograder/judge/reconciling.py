@@ -42,7 +42,7 @@ class Baseline:
         points, expected = self.test.cell.points or 0, self.outcome
         if outcome.failure:
             return Verdict(0, self._explanation(outcome.failure))
-        if outcome.wrote_error > expected.wrote_error and "stderr" in self.test.cell.full.source:
+        if outcome.wrote_error > expected.wrote_error and self.test.reports_on_stderr:
             return Verdict(0, "The test reported an error.")
         return award(outcome.value if _is_mark(expected, points) else None, points)
 
