@@ -4,11 +4,19 @@ from autograder.course import Course
 
 
 @click.command()
-def sandbox() -> None:
+@click.option(
+    "--runners",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="Start this many at once, which leaves a chroot ready for each.",
+)
+def sandbox(runners: int) -> None:
     """Show which kinds of sandbox work on this machine. Grading uses the first.
 
     The exit status is 1 if none does.
     """
+    from contextlib import ExitStack, closing
     from dataclasses import replace
 
     from autograder.course.settings import RunSettings
@@ -19,7 +27,12 @@ def sandbox() -> None:
     working = []
     for kind in SANDBOXES:
         try:
-            Connection(replace(confinement, sandbox=kind), Clock(confinement.limits)).close()
+            with ExitStack() as started:
+                for _ in range(runners):
+                    runner = Connection(
+                        replace(confinement, sandbox=kind), Clock(confinement.limits)
+                    )
+                    started.enter_context(closing(runner))
             working.append(kind)
             click.echo(f"{kind}: works")
         except NoSandbox as refusal:
