@@ -19,6 +19,6 @@ jobs:
           python-version-file: .python-version
           cache: pip
           cache-dependency-path: constraints.txt
-      - name: Allow the user namespaces that the sandbox needs
+      - name: Allow user namespaces, so that every kind of sandbox is tested
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
