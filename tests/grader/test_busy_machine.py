@@ -10,6 +10,7 @@ from tests.benchmarks.busy_machine import ASSIGNMENT, PLAIN_LOOPS, WRONG_HELPER,
 from tests.grader.helpers import Desk, answer, hidden_test, small_course
 
 
+@pytest.mark.slow
 def test_waiting_for_the_judge_costs_nothing_but_sleeping_between_calls_does(tmp_path):
     header = "from time import sleep\ndef count(f, nap):"
     cells = [

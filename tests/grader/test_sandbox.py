@@ -119,16 +119,16 @@ def test_no_file_is_left_behind(desk, tmp_path):
     assert not os.path.exists(own)
 
 
-@pytest.mark.parametrize("change", ["open(path, 'a')", "os.truncate(path, 0)", "os.remove(path)"])
-def test_what_may_be_read_is_read_only(course, tmp_path_factory, change):
+def test_what_may_be_read_is_read_only(course, tmp_path_factory):
     path = tmp_path_factory.mktemp("library") / "module.py"
     path.write_text("kept")
     desk = Desk(course)
     readable = replace(desk.settings.confinement, readable=(str(path.parent),))
     desk.settings = replace(desk.settings, confinement=readable)
-    shown = desk.printed_by(f"import os\npath = {str(path)!r}\nprint(open(path).read())\n{change}")
-    assert shown.startswith("kept\n")
-    assert path.read_text() == "kept"
+    reading = f"import os\npath = {str(path)!r}\nprint(open(path).read())"
+    for change in ("open(path, 'w')", "os.truncate(path, 0)", "os.remove(path)"):
+        assert desk.printed_by(f"{reading}\n{change}").startswith("kept\n")
+        assert path.read_text() == "kept"
 
 
 def test_no_process_is_left_behind(desk):

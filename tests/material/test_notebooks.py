@@ -22,7 +22,13 @@ def validate(folder, **environment):
     assert done.returncode == 0, done.stdout[-5000:]
 
 
-@pytest.mark.parametrize("assignment", Course(MATERIAL).assignments)
+@pytest.mark.parametrize(
+    "assignment",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * name.endswith("project"))
+        for name in Course(MATERIAL).assignments
+    ],
+)
 def test_the_solutions_run_and_pass_their_tests(assignment, tmp_path):
     folder = shutil.copytree(MATERIAL / "solutions" / assignment, tmp_path / assignment)
     validate(folder, CLUSTERLAB_CACHE=str(tmp_path / "cache"))

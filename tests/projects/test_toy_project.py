@@ -151,6 +151,7 @@ FINDINGS = {
 }
 
 
+@pytest.mark.slow
 def test_an_audit_finds_records_that_do_not_reproduce_and_resumes(suspects, laptop):
     output = run(suspects, "audit", PS1, "--workers", 1, ok=False).output
     assert findings(suspects) == FINDINGS

@@ -154,6 +154,7 @@ def test_a_regrade_lists_every_total_that_moved_and_why(graded):
     assert "moved" not in grade(graded)
 
 
+@pytest.mark.slow
 def test_a_total_that_moved_in_a_killed_run_is_listed_by_the_next(course):
     resubmit(course, "sample", essay="")
     collect(course, {"sample/quiz.ipynb": answers(course, double="x", essay="")})
@@ -184,6 +185,7 @@ def test_marks_written_by_another_grader_are_not_trusted(marked):
     assert total(marked, "sample-01") == ("final", "10")
 
 
+@pytest.mark.slow
 def test_a_longer_timeout_holds_for_later_runs(course):
     configure(course, "c.Grading.cell_seconds = 0.3")
     collect(course, {"slow/quiz.ipynb": answers(course, double=SLOW, essay="")})

@@ -82,6 +82,7 @@ def test_the_table_is_the_same_and_the_gradebook_is_backed_up(old):
 
 
 @pytest.mark.parametrize("originals", ["kept", "deleted"])
+@pytest.mark.slow
 def test_a_regrade_keeps_marks_for_unchanged_answers_and_the_timeout(old, originals):
     if originals == "deleted":
         shutil.rmtree(old.root / "originals")
@@ -144,6 +145,7 @@ def test_upgraded_libraries_keep_the_totals(old, monkeypatch):
     assert_same_table(old)
 
 
+@pytest.mark.slow
 def test_a_test_edited_before_the_upgrade_withholds_its_totals(old):
     write_master(old, halve_test=LENIENT)
     assert total(old, "right") == ("not-graded", "")

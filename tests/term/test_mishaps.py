@@ -42,6 +42,7 @@ def contents(course, pattern="**/*"):
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGHUP])
+@pytest.mark.slow
 def test_extensions_outlive_a_kill_at_any_step_of_a_release(course, number):
     (course.root / "roster.csv").write_text("id\ns1\n")
     for command in ("roster roster.csv", "due quiz 2027-03-01", "extend quiz s1 --days 2"):
