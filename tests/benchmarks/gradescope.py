@@ -21,22 +21,16 @@ from tabulate import tabulate
 from autograder.course.creation import create_course
 from autograder.notebooks import samples
 from autograder.notebooks.master import load_masters
+from tests.benchmarks.grading import bytes_held
 from tests.benchmarks.sample_class import hand_in_class
-from tests.grader.helpers import command, hand_in, refusing
+from tests.grader.helpers import REFUSED, command, hand_in, refusing
 
-REFUSED = {"landlock": ("namespaces",), "chroot": ("namespaces", "landlock")}
 MOUNTS = 'for part in proc dev sys; do mount --rbind "/$part" "$0/$part"; done; exec "$@"'
 
 
 def others_cpu_seconds():
     spent = psutil.cpu_times()
     return spent.user + spent.nice + spent.system - time.process_time()
-
-
-def held(process):
-    with contextlib.suppress(psutil.Error):
-        return process.memory_full_info().pss
-    return 0
 
 
 def measured(root, kind, script):
@@ -46,7 +40,7 @@ def measured(root, kind, script):
     process = psutil.Popen(["unshare", "--mount", "sh", "-c", MOUNTS, root, *inside])
     while process.poll() is None:
         with contextlib.suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(map(held, (process, *process.children(recursive=True)))))
+            peak = max(peak, bytes_held(process))
         time.sleep(0.05)
     assert process.returncode == 0, f"{script} failed"
     return others_cpu_seconds() - began, peak / 2**20
@@ -85,7 +79,7 @@ def main(root):
                 shutil.rmtree(home / "submission", ignore_errors=True)
                 shutil.copytree(folder, home / "submission")
                 expected = checked(course, folder)
-                for kind in REFUSED:
+                for kind in ("landlock", "chroot"):
                     runs.append(measured(root, kind, "/autograder/source/run_autograder"))
                     tests = json.loads((home / "results" / "results.json").read_text())["tests"]
                     same += [test.get("score") for test in tests[1:]] == expected

@@ -37,6 +37,15 @@ c.CourseDirectory.release_directory = "exercises"
 SKIP_EXPERIMENTS = 'c.Execute.skip_cells_with_tag = "experiment"\n'
 
 
+def bytes_held(process):
+    """The memory of a process and its descendants, with shared pages counted once."""
+    held = 0
+    for each in (process, *process.children(recursive=True)):
+        with contextlib.suppress(psutil.Error):
+            held += each.memory_full_info().pss
+    return held
+
+
 def measured(course, program, *arguments):
     """Seconds on the clock, and the most megabytes that all its processes held at once."""
     began, peak = time.perf_counter(), 0
@@ -46,11 +55,7 @@ def measured(course, program, *arguments):
         with contextlib.suppress(psutil.TimeoutExpired):
             assert process.wait(2) == 0, f"{program} failed in {course.root}"
             return time.perf_counter() - began, peak / 2**20
-        held = 0
-        for each in (process, *process.children(recursive=True)):
-            with contextlib.suppress(psutil.Error):
-                held += each.memory_full_info().pss
-        peak = max(peak, held)
+        peak = max(peak, bytes_held(process))
 
 
 def first(course, size, folder):

@@ -24,6 +24,8 @@ PS1 = "ps1"
 HIDDEN = ("7717", "15434", "8819", "6007")
 BIN = Path(sys.executable).parent
 LIMITS = {"cell_seconds": 1, "memory_mb": 300, "disk_mb": 16, "notebook_mb": 2}
+# What a machine must lack for the grader to choose each kind of sandbox.
+REFUSED = {"namespaces": (), "landlock": ("namespaces",), "chroot": ("namespaces", "landlock")}
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 

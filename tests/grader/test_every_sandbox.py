@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.grader.helpers import BIN, refusing
+from tests.grader.helpers import BIN, REFUSED, refusing
 
 HERE = Path(__file__).parent
 FILES = [
     HERE / f"test_{name}.py" for name in ("sandbox", "runaways", "unearned_marks", "untidy_work")
 ]
-REFUSED = {"namespaces": (), "landlock": ("namespaces",), "chroot": ("namespaces", "landlock")}
 OWN, OTHER = ("root", "ordinary") if os.geteuid() == 0 else ("ordinary", "root")
 # The other tests use namespaces, as this user. Only root can use a chroot.
 CASES = [("namespaces", OTHER), ("landlock", OWN), ("landlock", OTHER), ("chroot", "root")]
